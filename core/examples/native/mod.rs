@@ -1,0 +1,4 @@
+//! Files and threads for the core. Nothing here decides anything.
+
+pub mod disk;
+pub mod folder;

@@ -1,0 +1,111 @@
+//! Decodes millions of short values. Setting up a decoder costs more than a name takes to decode,
+//! so each character's answer from `encoding_rs` is remembered.
+
+use super::{Unreadable, encoding::Encoding};
+use std::cell::Cell;
+
+/// A character's UTF-8 in the low three bytes and its length in the top one, or one of these.
+type Memo = u32;
+const UNKNOWN: Memo = 0;
+const NO_CHARACTER: Memo = u32::MAX;
+
+pub struct Codec {
+    pub encoding: Encoding,
+    utf8: bool,
+    singles: Box<[Cell<Memo>; 256]>,
+    /// By the low seven bits of the lead byte, then the trail byte.
+    pairs: Box<[Cell<Memo>]>,
+}
+
+impl Codec {
+    pub fn new(encoding: Encoding) -> Self {
+        let utf8 = encoding == Encoding::UTF_8;
+        let pairs = vec![Cell::new(UNKNOWN); if utf8 || encoding.is_single_byte() { 0 } else { 1 << 15 }];
+        Codec { encoding, utf8, singles: Box::new([const { Cell::new(UNKNOWN) }; 256]), pairs: pairs.into() }
+    }
+
+    #[inline]
+    fn recall(&self, memo: &Cell<Memo>, bytes: &[u8]) -> Memo {
+        if memo.get() == UNKNOWN {
+            memo.set(self.learn(bytes));
+        }
+        memo.get()
+    }
+
+    #[cold]
+    fn learn(&self, bytes: &[u8]) -> Memo {
+        match self.encoding.decode(bytes) {
+            Ok(text) if text.len() <= 3 && text.chars().count() == 1 => {
+                let mut memo = [0, 0, 0, text.len() as u8];
+                memo[..text.len()].copy_from_slice(text.as_bytes());
+                Memo::from_le_bytes(memo)
+            }
+            _ => NO_CHARACTER,
+        }
+    }
+
+    /// The first character and how many bytes it takes, if it is a common one.
+    #[inline]
+    fn first(&self, bytes: &[u8]) -> Option<(Memo, usize)> {
+        let lead = *bytes.first()?;
+        let single = self.recall(&self.singles[usize::from(lead)], &bytes[..1]);
+        if single != NO_CHARACTER {
+            return Some((single, 1));
+        }
+        let memo = self.pairs.get(usize::from(lead & 0x7F) << 8 | usize::from(*bytes.get(1)?))?;
+        Some((self.recall(memo, &bytes[..2]), 2)).filter(|&(pair, _)| pair != NO_CHARACTER)
+    }
+
+    #[inline]
+    pub fn is_valid(&self, mut bytes: &[u8]) -> bool {
+        if self.utf8 {
+            return simdutf8::basic::from_utf8(bytes).is_ok();
+        }
+        while let Some((_, length)) = self.first(bytes) {
+            bytes = &bytes[length..];
+        }
+        bytes.is_empty() || self.encoding.decode(bytes).is_ok()
+    }
+
+    /// As `is_valid`, for long text that is mostly ASCII.
+    pub fn is_valid_line(&self, mut bytes: &[u8]) -> bool {
+        loop {
+            bytes = &bytes[encoding_rs::Encoding::ascii_valid_up_to(bytes)..];
+            // No character goes on past two ASCII bytes.
+            let run = bytes.windows(2).position(<[u8]>::is_ascii).map_or(bytes.len(), |at| at + 2);
+            if run == 0 || !self.is_valid(&bytes[..run]) {
+                return run == 0;
+            }
+            bytes = &bytes[run..];
+        }
+    }
+
+    /// Appends text as UTF-8. Bytes that are UTF-8 already were checked when their file was verified.
+    #[inline]
+    pub fn decode(&self, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Unreadable> {
+        if self.utf8 {
+            out.extend_from_slice(bytes);
+            return Ok(());
+        }
+        while let Some((memo, length)) = self.first(bytes) {
+            let end = out.len() + (memo >> 24) as usize;
+            out.extend_from_slice(&memo.to_le_bytes());
+            out.truncate(end);
+            bytes = &bytes[length..];
+        }
+        if !bytes.is_empty() {
+            out.extend_from_slice(self.encoding.decode(bytes).map_err(|_| Unreadable)?.as_bytes());
+        }
+        Ok(())
+    }
+
+    /// How many bytes the first character takes, or `None` if they are no character.
+    #[inline]
+    pub fn width(&self, bytes: &[u8]) -> Option<usize> {
+        let valid = |&length: &usize| match self.utf8 {
+            true => str::from_utf8(&bytes[..length]).is_ok(),
+            false => self.encoding.decode(&bytes[..length]).is_ok(),
+        };
+        self.first(bytes).map(|(_, length)| length).or_else(|| (2..=bytes.len().min(4)).find(valid))
+    }
+}

@@ -1,0 +1,194 @@
+//! Splits delimited text into rows. `csv-core` reads every row that holds a quote; the others are cut at their delimiters.
+
+use super::{
+    Next, Span,
+    scan::{self, Block},
+};
+use crate::{host::Window, limits};
+use csv_core::ReadRecordResult;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    None,
+    UnclosedQuote,
+    /// Text follows the closing quote of this field, counted from 1.
+    BadQuote(usize),
+    TooLong,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// Without its line end.
+    pub length: usize,
+    /// With it.
+    pub next: usize,
+    pub fields: usize,
+    /// It holds nothing but delimiters and spaces.
+    pub empty: bool,
+    pub flaw: Flaw,
+    /// Its values are in the splitter's buffer, not in the window.
+    unquoted: bool,
+}
+
+pub struct Splitter {
+    delimiter: u8,
+    /// Where the rows end, which is before a final 0x1A.
+    end: u64,
+    reader: Option<Box<csv_core::Reader>>,
+    values: Vec<u8>,
+    ends: Vec<usize>,
+    spans: Vec<Span>,
+}
+
+impl Splitter {
+    pub fn new(delimiter: u8, end: u64) -> Self {
+        Splitter { delimiter, end, reader: None, values: Vec::new(), ends: Vec::new(), spans: Vec::new() }
+    }
+
+    /// The row at the window's start. Only with `CELLS` can `cells` be asked for afterwards.
+    #[inline(always)]
+    pub fn next<const CELLS: bool>(&mut self, window: Window) -> Next<Row> {
+        let left = self.end.saturating_sub(window.offset);
+        if left == 0 || window.bytes.is_empty() {
+            return if window.bytes.is_empty() { Next::More } else { Next::Skip(window.bytes.len()) };
+        }
+        let bytes = &window.bytes[..left.min(window.bytes.len() as u64) as usize];
+        let last = window.last || left <= window.bytes.len() as u64;
+        let (mut at, mut delimiters, mut start) = (0, 0, 0);
+        self.spans.clear();
+        let length = loop {
+            let block = Block::load(&bytes[at..], b'\n');
+            let stop = block.any_of([b'\n', b'\r', b'"']).trailing_zeros() as usize;
+            let mut cuts = block.any_of([self.delimiter]) & scan::first(stop);
+            delimiters += cuts.count_ones() as usize;
+            while CELLS && cuts != 0 {
+                let cut = at + cuts.trailing_zeros() as usize;
+                self.spans.push(Span::new(start, cut));
+                (start, cuts) = (cut + 1, cuts & (cuts - 1));
+            }
+            at += stop;
+            if stop < 64 {
+                break at;
+            }
+        };
+        if bytes.get(length) == Some(&b'"') {
+            return self.quoted::<CELLS>(bytes, last);
+        }
+        if CELLS {
+            self.spans.push(Span::new(start, length));
+        }
+        let idle = |byte: &u8| *byte == self.delimiter || *byte == b' ';
+        let empty = idle(&bytes[0]) && bytes[..length].iter().all(idle) || length == 0;
+        finish(bytes, last, Row { length, next: 0, fields: delimiters + 1, empty, flaw: Flaw::None, unquoted: false })
+    }
+
+    #[inline(never)]
+    fn quoted<const CELLS: bool>(&mut self, bytes: &[u8], last: bool) -> Next<Row> {
+        let reader = self.reader.get_or_insert_with(|| {
+            let mut reader = Box::new(csv_core::ReaderBuilder::new().delimiter(self.delimiter).build());
+            // An empty line first, so that it takes no row's start for a byte order mark.
+            reader.read_record(b"\n", &mut [0], &mut [0]);
+            reader
+        });
+        let (mut read, mut written, mut fields) = (0, 0, 0);
+        loop {
+            let (result, more_read, more_written, more_fields) =
+                reader.read_record(&bytes[read..], &mut self.values[written..], &mut self.ends[fields..]);
+            (read, written, fields) = (read + more_read, written + more_written, fields + more_fields);
+            match result {
+                ReadRecordResult::OutputFull => self.values.resize(self.values.len() * 2 + 256, 0),
+                ReadRecordResult::OutputEndsFull => self.ends.resize(self.ends.len() * 2 + 32, 0),
+                // Reading on with no input ends the row.
+                ReadRecordResult::InputEmpty => {}
+                ReadRecordResult::Record | ReadRecordResult::End => break,
+            }
+        }
+        if read == bytes.len() {
+            self.reader = None;
+        }
+        let (mut raw, mut start, mut flaw) = (0, 0, Flaw::None);
+        self.spans.clear();
+        // The reader forgives any quoting, so each value is laid back over the bytes that it came from.
+        for (index, &end) in self.ends[..fields].iter().enumerate() {
+            let value = &self.values[start..end];
+            if CELLS {
+                self.spans.push(Span::new(start, end));
+            }
+            if flaw == Flaw::None && bytes.get(raw) == Some(&b'"') {
+                let Some(closed) = closing_quote(bytes, raw) else {
+                    flaw = Flaw::UnclosedQuote;
+                    continue;
+                };
+                raw = closed
+                    + 1
+                    + bytes[closed + 1..].iter().take_while(|&&byte| byte == b' ' && byte != self.delimiter).count();
+                if bytes.get(raw).is_some_and(|byte| ![self.delimiter, b'\r', b'\n'].contains(byte)) {
+                    flaw = Flaw::BadQuote(index + 1);
+                }
+            } else {
+                raw += value.len();
+            }
+            (raw, start) = (raw + 1, end);
+        }
+        let ended = flaw != Flaw::UnclosedQuote && matches!(bytes[read - 1], b'\r' | b'\n');
+        finish(
+            bytes,
+            last,
+            Row { length: read - usize::from(ended), next: 0, fields, empty: false, flaw, unquoted: true },
+        )
+    }
+
+    /// The next line as a row of one value.
+    pub fn line(&mut self, window: Window) -> Next<Row> {
+        let length = memchr::memchr2(b'\n', b'\r', window.bytes).unwrap_or(window.bytes.len());
+        let empty = window.bytes[..length].iter().all(|&byte| byte == self.delimiter || byte == b' ');
+        self.spans = vec![Span::new(0, length)];
+        let row = Row { length, next: 0, fields: 1, empty, flaw: Flaw::None, unquoted: false };
+        if window.bytes.is_empty() { Next::More } else { finish(window.bytes, window.last, row) }
+    }
+
+    /// The latest row, as seen from `count` bytes before it.
+    pub fn shift(&mut self, row: Row, count: usize) -> Row {
+        for span in self.spans.iter_mut().filter(|_| !row.unquoted) {
+            *span = Span::new(span.start as usize + count, span.end as usize + count);
+        }
+        Row { length: row.length + count, next: row.next + count, ..row }
+    }
+
+    /// The bytes that hold the values of the latest row, and where each value is in them.
+    #[inline]
+    pub fn cells<'a>(&'a self, row: &Row, window: &'a [u8]) -> (&'a [u8], &'a [Span]) {
+        (if row.unquoted { &self.values } else { window }, &self.spans)
+    }
+}
+
+/// The quote that closes the one at `open`. Doubled quotes are text.
+#[inline]
+fn closing_quote(bytes: &[u8], open: usize) -> Option<usize> {
+    let mut at = open + 1;
+    loop {
+        at += scan::find(&bytes[at..], b'"')?;
+        if bytes.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Takes the row's line end, or asks for more when the window may have cut the row or its CRLF.
+#[inline(always)]
+fn finish(bytes: &[u8], last: bool, row: Row) -> Next<Row> {
+    match &bytes[row.length..] {
+        _ if row.length > limits::ROW_BYTES => Next::Found(Row {
+            length: limits::ROW_BYTES,
+            next: limits::ROW_BYTES,
+            flaw: Flaw::TooLong,
+            empty: false,
+            ..row
+        }),
+        [b'\n', ..] => Next::Found(Row { next: row.length + 1, ..row }),
+        [b'\r', b'\n', ..] => Next::Found(Row { next: row.length + 2, ..row }),
+        [] | [_] if !last => Next::More,
+        rest => Next::Found(Row { next: row.length + rest.len().min(1), ..row }),
+    }
+}

@@ -1,0 +1,230 @@
+//! A field's type as layouts name it: a word such as `NUM`, or a COBOL picture with its usage and sign.
+
+use super::Type;
+use crate::{
+    fields::{
+        date::DateForm,
+        number::{Float, Number, Storage},
+    },
+    findings::{
+        Finding,
+        catalogue::{drop, layout as say},
+        quoted,
+    },
+    limits,
+};
+
+const TEXT: &[&str] = &[
+    "",
+    "CHAR",
+    "CHARACTER",
+    "VARCHAR",
+    "VARCHAR2",
+    "STRING",
+    "STR",
+    "TEXT",
+    "ALPHA",
+    "ALPHANUMERIC",
+    "ALPHANUM",
+    "AN",
+    "A/N",
+    "A",
+    "C",
+    "X",
+    "H",
+    "AH",
+    "문자",
+    "문자열",
+    "문자형",
+    "한글",
+    "영문",
+    "영숫자",
+];
+const NUMBER: &[&str] = &[
+    "NUM",
+    "NUMBER",
+    "NUMERIC",
+    "INT",
+    "INTEGER",
+    "LONG",
+    "DECIMAL",
+    "DEC",
+    "AMOUNT",
+    "N",
+    "9",
+    "숫자",
+    "숫자형",
+    "수치",
+    "정수",
+    "금액",
+];
+const DATE: &[&str] = &["DATE", "D", "DATETIME", "TIMESTAMP", "날짜", "날짜형", "일자", "일시"];
+
+/// How the machine that wrote the file stores floats and `COMP-5`.
+#[derive(Clone, Copy, Default)]
+pub struct Machine {
+    pub float: Float,
+    pub little_endian: bool,
+}
+
+/// The type, the field's length, and the type's name for `layout.csv`.
+pub struct Typed {
+    pub kind: Type,
+    pub length: u32,
+    pub name: String,
+}
+
+/// Reads the type of a field. `length` is the one that the layout gives, if any; `fallback` is what the next start implies.
+pub fn read(
+    field: &str,
+    text: &str,
+    length: Option<u32>,
+    fallback: Option<u32>,
+    machine: Machine,
+) -> Result<Typed, Finding> {
+    let upper = text.trim().to_uppercase();
+    let bad = || say::bad_type(field, quoted(text));
+    let (word, right) = upper.strip_suffix(" RIGHT").map_or((&upper[..], false), |word| (word, true));
+    let (word, inside) = word.strip_suffix(')').and_then(|word| word.split_once('(')).unwrap_or((word, ""));
+    let word = word.trim();
+    let sizes: Option<Vec<u32>> = inside.split_terminator(',').map(|size| size.trim().parse().ok()).collect();
+    let is_word = |words: &[&str]| words.contains(&word) && (word != "9" || inside.is_empty());
+    let given = |own: Option<u32>| length.or(own).or(fallback).ok_or_else(|| say::no_length(field));
+    let exact = |own: u32| match length {
+        Some(length) if length != own => Err(say::picture_length(field, length, own)),
+        _ => Ok(own),
+    };
+    if let Some(sizes) = sizes.as_ref().filter(|sizes| sizes.len() < 2 && is_word(TEXT)) {
+        let length = sizes.first().map_or_else(|| given(None), |&own| exact(own))?;
+        return Ok(Typed {
+            kind: Type::Text { right, counted: false },
+            length,
+            name: if right { "CHAR RIGHT" } else { "CHAR" }.into(),
+        });
+    }
+    if let Some(sizes) = sizes.as_ref().filter(|sizes| sizes.len() < 3 && is_word(NUMBER)) {
+        let (length, scale) = (given(sizes.first().copied())?, sizes.get(1).copied().unwrap_or(0));
+        let (digits, scale) =
+            (length.min(limits::DIGITS as u32) as u8, Some(scale).filter(|&s| s <= 38).ok_or_else(bad)?);
+        let name = if scale > 0 { format!("NUM({length},{scale})") } else { "NUM".into() };
+        let number = Number { storage: Storage::Written, signed: true, digits, scale: scale as i8 };
+        return Ok(Typed { kind: Type::Number(number), length, name });
+    }
+    let named_form =
+        if is_word(DATE) { DateForm::new(inside) } else { DateForm::new(upper.trim_start_matches("DATE ")) };
+    if let Some(form) = named_form {
+        let (length, name) = (exact(form.as_str().len() as u32)?, format!("DATE({})", form.as_str()));
+        return Ok(Typed { kind: Type::Date(form), length, name });
+    }
+    if let Some(sizes) = sizes.filter(|sizes| sizes.len() < 2 && is_word(DATE)) {
+        let length = given(sizes.first().copied())?;
+        let form = DateForm::for_length(length).ok_or_else(|| say::date_form(field, length))?;
+        return Ok(Typed { kind: Type::Date(form), length, name: "DATE".into() });
+    }
+    let (mut kind, own) = cobol(&upper, machine).ok_or_else(bad)?;
+    if own as usize > limits::RECORD_BYTES {
+        return Err(drop::limit_record(limits::RECORD_BYTES));
+    }
+    match &mut kind {
+        // Tables often give a signed picture one more byte, for a written sign.
+        Type::Number(Number { storage: storage @ Storage::Zoned { .. }, signed: true, .. })
+            if length == Some(own + 1) =>
+        {
+            *storage = Storage::Zoned { leading: false };
+            Ok(Typed { kind, length: own + 1, name: upper })
+        }
+        _ => Ok(Typed { kind, length: exact(own)?, name: upper }),
+    }
+}
+
+/// A picture followed by any of its usage and sign clauses.
+fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
+    let (mut picture, mut usage, mut leading, mut separate, mut signed, mut right) =
+        (None, "DISPLAY", false, false, false, false);
+    for word in text.split_whitespace() {
+        match word {
+            "PIC" | "PICTURE" | "IS" | "USAGE" | "SIGN" | "CHARACTER" => {}
+            "LEADING" | "TRAILING" => (leading, signed) = (word == "LEADING", true),
+            "SEPARATE" => separate = true,
+            "RIGHT" => right = true,
+            "DISPLAY" | "BINARY" | "PACKED-DECIMAL" => usage = word,
+            _ if word.starts_with("COMP") => {
+                usage = word.trim_start_matches("COMPUTATIONAL").trim_start_matches("COMP")
+            }
+            _ if picture.is_none() => picture = Some(expand(word)?),
+            _ => return None,
+        }
+    }
+    let picture = match (picture, usage) {
+        (None, "-1" | "-2") => return Some((Type::Float(machine.float), if usage == "-1" { 4 } else { 8 })),
+        (picture, _) => picture?,
+    };
+    let count = |symbols: &[u8]| picture.iter().filter(|symbol| symbols.contains(symbol)).count();
+    if count(b"XA") > 0 {
+        let text = usage == "DISPLAY" && !signed && count(b"XA9B0/") == picture.len();
+        return text.then_some((Type::Text { right, counted: false }, picture.len() as u32));
+    }
+    let stored: Vec<u8> = picture.iter().copied().filter(|symbol| !b"SVP".contains(symbol)).collect();
+    let edited = count(b"9") < stored.len();
+    let is_digit = |at: usize| {
+        b"9Z*".contains(&picture[at]) || (b"+-$".contains(&picture[at]) && picture[..at].contains(&picture[at]))
+    };
+    let digits = (0..picture.len().min(256)).filter(|&at| is_digit(at)).count();
+    let well_formed =
+        count(b"9SVPZ*+-$,.B0/CRD") == picture.len() && count(b"V.") <= 1 && !picture[1..].contains(&b'S');
+    if !well_formed || digits == 0 || digits + count(b"P") > limits::DIGITS || picture.len() > 256 {
+        return None;
+    }
+    let first_digit = (0..picture.len()).find(|&at| is_digit(at))?;
+    let scale = match picture.iter().position(|symbol| b"V.".contains(symbol)) {
+        _ if picture[first_digit..].contains(&b'P') => -(count(b"P") as i8),
+        _ if count(b"P") > 0 => (digits + count(b"P")) as i8,
+        point => point.map_or(0, |point| (point..picture.len()).filter(|&at| is_digit(at)).count()) as i8,
+    };
+    signed |= count(b"S+-CD") > 0;
+    let (storage, length) = match usage {
+        "DISPLAY" if edited => {
+            let sign = [b'+'].into_iter().filter(|_| picture[0] == b'S' || separate);
+            let symbols: Vec<u8> = match separate && !leading {
+                true => stored.into_iter().chain(sign).collect(),
+                false => sign.chain(stored).collect(),
+            };
+            let length = symbols.len();
+            (Storage::Edited(symbols), length)
+        }
+        "DISPLAY" if separate => (Storage::Separate { leading }, digits + 1),
+        "DISPLAY" if signed => (Storage::Zoned { leading }, digits),
+        "DISPLAY" => (Storage::Written, digits),
+        _ if edited || separate => return None,
+        "-3" | "PACKED-DECIMAL" => (Storage::Packed, digits / 2 + 1),
+        "" | "-4" | "-5" | "BINARY" => {
+            let length = match digits {
+                ..=4 => 2,
+                5..=9 => 4,
+                10..=18 => 8,
+                _ => (10u128.pow(digits as u32).ilog2() as usize + 2).div_ceil(8),
+            };
+            (Storage::Binary { little_endian: usage == "-5" && machine.little_endian }, length)
+        }
+        _ => return None,
+    };
+    Some((Type::Number(Number { storage, signed, digits: digits as u8, scale }), length as u32))
+}
+
+/// `9(3)V9` as `999V9`.
+fn expand(picture: &str) -> Option<Vec<u8>> {
+    let (mut symbols, mut rest) = (Vec::new(), picture);
+    while let Some((plain, after)) = rest.split_once('(') {
+        let (count, after) = after.split_once(')')?;
+        let count = count.parse::<usize>().ok().filter(|&count| count > 0)?;
+        symbols.extend(plain.bytes());
+        // One past the limit is enough for the caller to refuse it.
+        symbols.resize(
+            (symbols.len() - 1.min(symbols.len())).saturating_add(count).min(limits::RECORD_BYTES + 1),
+            *plain.as_bytes().last()?,
+        );
+        rest = after;
+    }
+    symbols.extend(rest.bytes());
+    Some(symbols)
+}

@@ -1,0 +1,39 @@
+//! Every limit on input, in one place. `docs/limits.md` lists them for users.
+
+const MIB: u64 = 1 << 20;
+
+/// Bytes in one fixed-length record.
+pub const RECORD_BYTES: usize = MIB as usize;
+/// Bytes in one delimited row, or in one JSON or XML value.
+pub const ROW_BYTES: usize = 16 * MIB as usize;
+/// Fields in a layout, and columns in a delimited file.
+pub const FIELDS: usize = 20_000;
+/// Kinds of record in a layout.
+pub const RECORD_KINDS: usize = 500;
+/// Digits in a number or a sum.
+pub const DIGITS: usize = 38;
+/// Depth of JSON or XML nesting, and of brackets in a rule.
+pub const NESTING: usize = 256;
+/// Different lists in a JSON file, or element paths in an XML file, that could be its records.
+pub const RECORD_PATHS: usize = 1_000;
+/// Bytes in a layout, profile, flag, control file or set of statements.
+pub const SETTINGS_BYTES: u64 = 8 * MIB;
+/// Bytes that a gzip file or workbook may always expand to.
+pub const EXPANDED_BYTES: u64 = 256 * MIB;
+/// How many times its own size a gzip file or workbook may expand to beyond that.
+pub const EXPANSION_RATIO: u64 = 400;
+/// Bytes in a workbook, which is held whole while it is read.
+pub const WORKBOOK_BYTES: u64 = 256 * MIB;
+/// Bytes in a workbook's parts other than its sheets, such as its shared strings.
+pub const WORKBOOK_TEXT_BYTES: u64 = 512 * MIB;
+/// Bytes of differing records that share one key, which are paired in memory.
+pub const KEY_BYTES: u64 = 512 * MIB;
+/// Places kept for one rule and field. All of them are counted.
+pub const PLACES: usize = 100;
+/// Control figures of inner groups kept in a report. All of them are checked.
+pub const FIGURES: usize = 1_000;
+
+/// The most that a compressed file of this size may expand to.
+pub fn expanded(size: u64) -> u64 {
+    EXPANDED_BYTES.max(size.saturating_mul(EXPANSION_RATIO))
+}

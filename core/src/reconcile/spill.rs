@@ -1,0 +1,148 @@
+//! Deals entries into partitions that each fit in memory, through blobs that the host keeps.
+
+use crate::host::{Blob, Host, Result, read};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// What a job holds before it hands a run to the host.
+const RUN_BYTES: usize = 24 << 20;
+
+/// Some entries of every partition, in one blob.
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    blob: Blob,
+    ends: Vec<u64>,
+}
+
+/// A partition's entries, wherever they are.
+#[derive(Serialize, Deserialize)]
+pub struct Partition(Vec<(Blob, Range<u64>)>);
+
+pub struct Spilled {
+    pub partitions: usize,
+    pub runs: Vec<Run>,
+}
+
+pub struct Dealer {
+    hands: Vec<Vec<u8>>,
+    held: usize,
+    runs: Vec<Run>,
+}
+
+/// A few numbers, and the bytes of one or two spelled records.
+#[derive(Clone, Copy)]
+pub struct Entry<'b> {
+    pub numbers: [u64; 2],
+    pub records: [&'b [u8]; 2],
+}
+
+impl<'b> Entry<'b> {
+    const HEAD: usize = 24;
+
+    pub fn size(&self) -> usize {
+        Self::HEAD + self.records[0].len() + self.records[1].len()
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let lengths = self.records[0].len() as u64 | (self.records[1].len() as u64) << 32;
+        out.extend_from_slice([self.numbers[0], self.numbers[1], lengths].map(u64::to_le_bytes).as_flattened());
+        self.records.iter().for_each(|record| out.extend_from_slice(record));
+    }
+
+    /// The entry that `bytes` starts with.
+    pub fn read(bytes: &'b [u8]) -> Option<Entry<'b>> {
+        let (head, rest) = bytes.split_first_chunk::<24>()?;
+        let [a, b, lengths] = std::array::from_fn(|at| u64::from_le_bytes(head.as_chunks().0[at]));
+        let (first, rest) = rest.split_at_checked(lengths as u32 as usize)?;
+        Some(Entry { numbers: [a, b], records: [first, rest.get(..(lengths >> 32) as usize)?] })
+    }
+
+    /// Each entry, with where it starts.
+    pub fn all(bytes: &'b [u8]) -> impl Iterator<Item = (u32, Entry<'b>)> {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            let entry = Entry::read(&bytes[at..])?;
+            at += entry.size();
+            Some(((at - entry.size()) as u32, entry))
+        })
+    }
+}
+
+impl Dealer {
+    pub fn new(partitions: usize) -> Self {
+        Dealer { hands: vec![Vec::new(); partitions], held: 0, runs: Vec::new() }
+    }
+
+    pub fn deal(&mut self, partition: usize, entry: Entry) {
+        let last = self.hands.len() - 1;
+        entry.write(&mut self.hands[partition.min(last)]);
+        self.held += entry.size();
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.held >= RUN_BYTES
+    }
+
+    pub async fn flush(&mut self, host: &dyn Host) -> Result<()> {
+        let (mut bytes, mut ends) = (Vec::with_capacity(std::mem::take(&mut self.held)), Vec::new());
+        for hand in &mut self.hands {
+            bytes.extend_from_slice(&std::mem::take(hand));
+            ends.push(bytes.len() as u64);
+        }
+        if !bytes.is_empty() {
+            self.runs.push(Run { blob: host.store(&bytes).await?, ends });
+        }
+        Ok(())
+    }
+
+    pub async fn finish(mut self, host: &dyn Host) -> Result<Vec<Run>> {
+        self.flush(host).await.map(|()| self.runs)
+    }
+}
+
+impl Spilled {
+    /// How many partitions these bytes need, so that a job holds a few times `job_bytes`.
+    pub fn partitions_for(bytes: u64, job_bytes: u64) -> usize {
+        bytes.div_ceil(3 * job_bytes).clamp(1, 4096) as usize
+    }
+
+    /// The partitions that hold something, in order.
+    pub fn partitions(&self) -> impl Iterator<Item = Partition> {
+        let slice =
+            |run: &Run, at: usize| (run.blob, at.checked_sub(1).map_or(0, |before| run.ends[before])..run.ends[at]);
+        let partition = move |at| {
+            Partition(self.runs.iter().map(|run| slice(run, at)).filter(|(_, range)| !range.is_empty()).collect())
+        };
+        (0..self.partitions).map(partition).filter(|partition| !partition.0.is_empty())
+    }
+
+    pub fn size(&self) -> u64 {
+        self.runs.iter().map(|run| run.blob.size).sum()
+    }
+
+    pub fn largest(&self) -> u64 {
+        self.partitions().map(|partition| partition.size()).max().unwrap_or(0)
+    }
+
+    pub fn discard(self, host: &dyn Host) {
+        self.runs.iter().for_each(|run| host.discard(run.blob));
+    }
+}
+
+impl Partition {
+    pub fn blobs(&self) -> Vec<Blob> {
+        self.0.iter().map(|(blob, _)| *blob).collect()
+    }
+
+    fn size(&self) -> u64 {
+        self.0.iter().map(|(_, range)| range.end - range.start).sum()
+    }
+
+    pub async fn load(&self, host: &dyn Host) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(self.size() as usize);
+        for (blob, range) in &self.0 {
+            bytes.extend_from_slice(&read(host, *blob, range.clone()).await?);
+        }
+        Ok(bytes)
+    }
+}

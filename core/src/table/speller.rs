@@ -1,0 +1,197 @@
+//! Spells a row's values so that equal values have equal bytes, whatever file they came from.
+
+use super::{ColumnType, Origin, Row, Table};
+use crate::{
+    fields::{
+        Unreadable,
+        date::Date,
+        decimal::Decimal,
+        spelling::{DateOrder, DecimalMark, Votes},
+        trim_from,
+    },
+    plan::profile::CsvSettings,
+};
+use serde::{Deserialize, Serialize};
+
+/// Ends each value. UTF-8 never holds this byte or the two below.
+pub const END: u8 = 0xFF;
+/// Starts a value that cannot be read. Each side has its own, so that such a value equals nothing.
+pub const UNREADABLE: [u8; 2] = [0xFD, 0xFE];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum How {
+    AsItIs,
+    Trimmed,
+    /// A number from a typed table.
+    Plain {
+        scale: u8,
+    },
+    Formed(crate::fields::date::DateForm),
+    Number(DecimalMark),
+    Date(Option<DateOrder>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Speller {
+    columns: Vec<(usize, How)>,
+    unreadable: u8,
+    semicolons: bool,
+    stated: (Option<DecimalMark>, Option<DateOrder>),
+}
+
+/// What the values of each column have shown.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spelling {
+    pub columns: Vec<Seen>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Seen {
+    pub votes: Votes,
+    pub unreadable: u64,
+    /// The first value that could not be read.
+    pub example: String,
+}
+
+impl Spelling {
+    pub fn new(speller: &Speller) -> Self {
+        Spelling { columns: vec![Seen::default(); speller.columns.len()] }
+    }
+
+    pub fn merge(&mut self, later: Spelling) {
+        for (own, later) in self.columns.iter_mut().zip(later.columns) {
+            own.votes.merge(&later.votes);
+            if own.unreadable == 0 {
+                own.example = later.example;
+            }
+            own.unreadable += later.unreadable;
+        }
+    }
+}
+
+impl Speller {
+    /// Reads these columns of a table as these types. `trim` is for text that is compared with padded text.
+    pub fn new(table: &Table, columns: Vec<(usize, ColumnType)>, settings: &CsvSettings, trim: bool) -> Self {
+        let how = |(column, wanted): (usize, ColumnType)| {
+            let how = match (wanted, &table.columns()[column].kind) {
+                (ColumnType::Text, _) => {
+                    if trim && !table.rows.is_typed() {
+                        How::Trimmed
+                    } else {
+                        How::AsItIs
+                    }
+                }
+                (ColumnType::Number { .. }, &ColumnType::Number { scale }) => How::Plain { scale },
+                (ColumnType::Number { .. }, _) => How::Number(settings.decimal.unwrap_or_default()),
+                (ColumnType::Date(_), ColumnType::Date(form)) => How::Formed(form.clone()),
+                (ColumnType::Date(_), _) => How::Date(settings.dates.or(Some(DateOrder::Ymd))),
+            };
+            (column, how)
+        };
+        let semicolons = matches!(&table.rows.origin, Origin::Delimited(dialect) if dialect.delimiter == b';');
+        Speller {
+            columns: columns.into_iter().map(how).collect(),
+            unreadable: UNREADABLE[0],
+            semicolons,
+            stated: (settings.decimal, settings.dates),
+        }
+    }
+
+    pub fn for_target(self) -> Self {
+        Speller { unreadable: UNREADABLE[1], ..self }
+    }
+
+    /// Takes the conventions that the values voted for. True means that one changed, so they must be read again.
+    pub fn settle(&mut self, spelling: &Spelling) -> bool {
+        let before = self.columns.clone();
+        for ((_, how), seen) in self.columns.iter_mut().zip(&spelling.columns) {
+            match how {
+                How::Number(mark) => *mark = self.stated.0.unwrap_or(seen.votes.mark(self.semicolons).0),
+                How::Date(order) => *order = self.stated.1.or(seen.votes.order()),
+                _ => {}
+            }
+        }
+        before != self.columns
+    }
+
+    /// The decimal mark that had to be assumed for a column, or `Err` if its dates decide no order.
+    pub fn doubt(&self, at: usize, spelling: &Spelling) -> Result<Option<DecimalMark>, Unreadable> {
+        match self.columns[at].1 {
+            How::Number(mark) => {
+                Ok((self.stated.0.is_none() && spelling.columns[at].votes.mark(self.semicolons).1).then_some(mark))
+            }
+            How::Date(None) if spelling.columns[at].unreadable > 0 => Err(Unreadable),
+            _ => Ok(None),
+        }
+    }
+
+    /// Appends each value and `END`, and gives the number at position `amount`.
+    #[inline(always)]
+    pub fn spell(
+        &self,
+        row: &Row,
+        out: &mut Vec<u8>,
+        spelling: &mut Spelling,
+        amount: Option<usize>,
+    ) -> Option<Decimal> {
+        let mut found = None;
+        for (at, ((column, how), seen)) in self.columns.iter().zip(&mut spelling.columns).enumerate() {
+            let start = out.len();
+            row.put(*column, out);
+            let value = &out[start..];
+            let is_bare = || matches!((value.first(), value.last()), (Some(b'!'..=0xE2 | 0xE4..), Some(b'!'..=0x7F | 0x81..)) | (None, _));
+            let clean = match how {
+                How::AsItIs | How::Plain { scale: 0 } => true,
+                How::Trimmed => is_bare(),
+                How::Formed(form) => form.is_plain(),
+                How::Number(_) => {
+                    matches!(value, [b'1'..=b'9', ..] | [b'0'])
+                        && value.len() < 19
+                        && value.iter().all(u8::is_ascii_digit)
+                }
+                How::Date(Some(DateOrder::Ymd)) => {
+                    Date::parse(value).inspect(|_| seen.votes.add_plain_date()).is_some()
+                }
+                _ => false,
+            };
+            if !clean {
+                let number = self.respell(how, out, start, seen);
+                found = if amount == Some(at) { number } else { found };
+            } else if amount == Some(at) {
+                found = Decimal::parse(value);
+            }
+            out.push(END);
+        }
+        found
+    }
+
+    /// Rewrites the value that starts at `start`. Numbers lose trailing zeros, and dates become `YYYYMMDD`.
+    fn respell(&self, how: &How, out: &mut Vec<u8>, start: usize, seen: &mut Seen) -> Option<Decimal> {
+        trim_from(out, start);
+        let text = &out[start..];
+        let (number, date) = match how {
+            _ if text.is_empty() => return None,
+            How::AsItIs | How::Trimmed => return None,
+            How::Plain { .. } => (Decimal::parse(text).map(Some).ok_or(Unreadable), None),
+            How::Number(mark) => (seen.votes.read_number(text, *mark).map(Some), None),
+            How::Formed(form) => (Ok(None), Some(form.read(text))),
+            How::Date(order) => (Ok(None), Some(seen.votes.read_date(text, *order))),
+        };
+        let (Ok(number), Ok(date)) = (number, date.unwrap_or(Ok(None))) else {
+            if seen.unreadable == 0 {
+                seen.example = String::from_utf8_lossy(text).into_owned();
+            }
+            seen.unreadable += 1;
+            out.insert(start, self.unreadable);
+            return None;
+        };
+        out.truncate(start);
+        date.inspect(|date| date.write(out));
+        number?.write(out);
+        if number?.scale > 0 {
+            while out.pop_if(|digit| *digit == b'0').is_some() {}
+            out.pop_if(|point| *point == b'.');
+        }
+        number
+    }
+}

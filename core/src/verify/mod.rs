@@ -1,0 +1,101 @@
+//! Judges a file's records. Every format gives the same `Verified`, so that what follows is written once.
+
+pub mod control;
+pub mod delimited;
+pub mod documents;
+pub mod fixed;
+pub mod ranges;
+
+use crate::{
+    fields::{date::Date, decimal::Sum, encoding::Encoding},
+    findings::{Finding, Text, catalogue::fixed as say},
+    frame::{Part, content::Content, dialect::Dialect, fixed::Shape},
+    host::{Attempt, Extent, Host},
+    report::{Figure, Reading},
+    table::Table,
+};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Verified {
+    pub findings: Vec<Finding>,
+    pub reading: Reading,
+    /// Data records, bad ones included, and what was counted as one.
+    pub records: u64,
+    pub counted: Text,
+    /// With headers and trailers.
+    pub all_records: u64,
+    pub figures: Vec<Figure>,
+    pub figures_omitted: u64,
+    /// The file's own figures show that it is whole.
+    pub vouched: bool,
+    /// The first row may be one more record.
+    pub doubtful_header: bool,
+    /// Nothing shows that the last value is whole.
+    pub open_end: bool,
+    pub header_date: Option<Date>,
+    pub csvcheck: Option<String>,
+    /// The totals of a document's fields that may be amounts, each with how many values were no numbers.
+    pub amounts: Vec<(String, Sum, u64)>,
+    pub tables: Vec<Table>,
+    pub body: Body,
+    /// The content as it was read.
+    pub extents: Vec<Extent>,
+    /// The encoding of content that is all text.
+    pub text: Option<Encoding>,
+}
+
+/// How a file's records can be found again.
+#[derive(Default)]
+pub enum Body {
+    Fixed(Arc<Shape>, Vec<Part>),
+    Delimited(Arc<Dialect>, Vec<Part>),
+    #[default]
+    Other,
+}
+
+/// Runs `check` in the stated encoding, or else in the one that the file's non-ASCII values suggest.
+pub async fn in_encoding(
+    host: &dyn Host,
+    content: &mut Content,
+    stated: Option<Encoding>,
+    check: impl AsyncFn(&mut Content, Encoding) -> Attempt<Verified>,
+) -> Attempt<Verified> {
+    let sample = content.head_sample();
+    let encoding = match stated {
+        _ if content.converted.is_some() => Encoding::UTF_8,
+        Some(stated) if !stated.can_be_cut() => content.convert(host, stated).await.map(|()| Encoding::UTF_8)?,
+        Some(stated) => stated,
+        None if content.bom() > 0 => Encoding::UTF_8,
+        None => match sample.guess() {
+            guess if guess == Encoding::UTF_8 || sample.is_enough() || content.is_at_hand() => guess,
+            _ => content.sample(host).await?.guess(),
+        },
+    };
+    let mut verified = check(content, encoding).await?;
+    // Most files need no second look: they are valid UTF-8, or show their encoding in their first values.
+    let misread = |finding: &Finding| ["bad-encoding", "record-length", "width-unit"].contains(&finding.rule.as_str());
+    let unsure = stated.is_none()
+        && content.bom() == 0
+        && content.converted.is_none()
+        && !content.is_at_hand()
+        && !sample.is_enough();
+    if unsure && verified.findings.iter().any(misread) {
+        let guess = content.sample(host).await?.guess();
+        if guess != encoding {
+            verified = check(content, guess).await?;
+        }
+    }
+    // A legacy encoding can decode UTF-8 without a fault, into other characters.
+    if let Some(stated) =
+        stated.filter(|&stated| stated != Encoding::UTF_8 && !stated.is_ebcdic() && content.converted.is_none())
+        && verified.text.is_some()
+        && (content.bom() > 0 || sample.is_surely_utf8())
+    {
+        verified.findings.retain(|finding| finding.rule != "bad-encoding");
+        verified.findings.insert(0, say::really_utf8(stated));
+    }
+    verified.reading.encoding = content.converted.map(String::from).or(verified.reading.encoding);
+    verified.reading.encoding_guessed = stated.is_none();
+    Ok(verified)
+}
