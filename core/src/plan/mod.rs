@@ -7,7 +7,7 @@ pub mod profile;
 mod profiles;
 pub(crate) mod words;
 
-pub(crate) use formats::{Format, Shelf};
+pub(crate) use formats::{Format, Shelf, load};
 
 use crate::{
     fields::date::Date,

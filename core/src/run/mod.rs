@@ -28,6 +28,7 @@ pub struct Run {
     layout: Option<Arc<Layout>>,
     today: Date,
     made: HashMap<String, Blob>,
+    pub(crate) filtered: crate::view::Filtered,
 }
 
 pub(crate) struct Checked {
@@ -58,7 +59,7 @@ pub async fn check(host: &dyn Host, request: &Request) -> Result<Run> {
         check::reconcile(host, source, &mut files, &mut reports).await?;
     }
     let report = Report::new(plan.findings, reports, plan.ignored);
-    Ok(Run { report, files, layout: plan.layout, today: request.today, made: HashMap::new() })
+    Ok(Run { report, files, layout: plan.layout, today: request.today, made: HashMap::new(), filtered: Default::default() })
 }
 
 impl Run {

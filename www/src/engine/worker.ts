@@ -1,0 +1,96 @@
+// Runs the core off the main thread. It is a classic worker, since a page on file:// can start no other kind.
+import { describe, type FromHelper, type News, type Order, type ToHelper } from "./protocol";
+import init, { type Parcel, Session, work } from "./wasm/core";
+
+const tell = (news: News) => postMessage(news);
+let cancelled = false;
+let unreported = 0;
+let lastBegin = 0;
+let helpers: MessagePort[] = [];
+
+const link: ConstructorParameters<typeof Session>[0] = {
+  async run(tasks) {
+    const answers: Parcel[] = [];
+    const queue = tasks.entries();
+    const serve = async (helper: MessagePort) => {
+      for (const [at, task] of queue) {
+        if (cancelled) throw new Error("cancelled");
+        const reply = await new Promise<FromHelper>((resolve) => {
+          helper.onmessage = (event) => resolve(event.data);
+          helper.postMessage({ task } satisfies ToHelper);
+        });
+        if ("error" in reply) throw new Error(reply.error);
+        answers[at] = reply.answer;
+      }
+    };
+    // Every helper must be idle again before the next call, whatever went wrong.
+    for (const result of await Promise.allSettled(helpers.map(serve))) {
+      if (result.status === "rejected") throw result.reason;
+    }
+    return answers;
+  },
+  begin(stage, file, bytes) {
+    // Thousands of small files would flood the page with news.
+    if (bytes < 1 << 20 && performance.now() - lastBegin < 100) return;
+    [lastBegin, unreported] = [performance.now(), 0];
+    tell({ type: "begin", stage, file, bytes });
+  },
+  advance(bytes) {
+    unreported += bytes;
+    if (unreported > 4 << 20) {
+      tell({ type: "advance", bytes: unreported });
+      unreported = 0;
+    }
+    return !cancelled;
+  },
+};
+
+async function lead(core: string): Promise<Session> {
+  const binary = atob(core);
+  const packed = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) packed[at] = binary.charCodeAt(at);
+  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
+  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  for (const helper of helpers) helper.postMessage({ module } satisfies ToHelper);
+  await init({ module_or_path: module });
+  return new Session(link);
+}
+
+function help(port: MessagePort) {
+  let started: Promise<unknown> = Promise.resolve();
+  port.onmessage = async ({ data }: MessageEvent<ToHelper>) => {
+    if ("module" in data) {
+      started = init({ module_or_path: data.module });
+      return;
+    }
+    cancelled = false;
+    const answered = started.then(() => work(link, data.task));
+    port.postMessage(await answered.then((answer): FromHelper => ({ answer }), (error): FromHelper => ({ error: describe(error) })));
+  };
+}
+
+let session: Promise<Session> | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+async function call(id: number, method: string, values: unknown[]) {
+  try {
+    const target = await session;
+    cancelled = false;
+    tell({ type: "answer", id, value: await Reflect.apply(Reflect.get(target ?? {}, method), target, values) });
+  } catch (error) {
+    tell({ type: "error", id, message: describe(error) });
+  }
+}
+
+addEventListener("message", ({ data: order }: MessageEvent<Order>) => {
+  if (order.type === "lead") {
+    helpers = order.helpers;
+    session = lead(order.core);
+  } else if (order.type === "help") help(order.lead);
+  else if (order.type === "cancel") cancelled = true;
+  else queue = queue.then(() => call(order.id, order.method, order.values));
+});
+
+// A trap, as when memory runs out, leaves the call that caused it waiting for ever.
+addEventListener("error", (event) => tell({ type: "crash", message: event.message }));
+addEventListener("unhandledrejection", (event) => tell({ type: "crash", message: describe(event.reason) }));

@@ -1,0 +1,44 @@
+import { useSignalEffect } from "@preact/signals";
+import { FileDetail } from "../results/FileDetail";
+import { FileList, listed } from "../results/FileList";
+import { Outcome } from "../results/Outcome";
+import { files, results, shown, stale, trouble, work } from "../state/drop";
+import { t } from "../state/preferences";
+import { WatchPanel } from "../watch/WatchPanel";
+import { dragging } from "./intake";
+import { Toolbar } from "./Toolbar";
+import { Welcome } from "./Welcome";
+
+function state(): string {
+  if (work.value) return work.value === "starting" ? "loading" : "busy";
+  if (!results.value || stale.value) return "idle";
+  return listed.value === results.value ? "done" : "busy";
+}
+
+export function App({ pristine }: { pristine: string }) {
+  useSignalEffect(() => {
+    document.body.dataset.state = state();
+  });
+  const [found, file] = [results.value, shown.value];
+  return (
+    <div class={dragging.value ? "app dragging" : "app"}>
+      <Toolbar />
+      <main>
+        <WatchPanel />
+        {trouble.value && (
+          <p class="notice error" role="alert">
+            {t("The work could not be finished.", "작업을 마치지 못했습니다.")} {trouble.value}
+          </p>
+        )}
+        <Outcome />
+        {files.value.size === 0 && <Welcome pristine={pristine} />}
+        {found && (
+          <div class="panes">
+            <FileList results={found} />
+            {file && <FileDetail key={file.name} file={file} />}
+          </div>
+        )}
+      </main>
+    </div>
+  );
+}

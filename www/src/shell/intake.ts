@@ -1,0 +1,59 @@
+// Files from a drop, a file button or a sample, each with its path.
+import { signal } from "@preact/signals";
+import { add, clear, complain } from "../state/drop";
+
+export const dragging = signal(false);
+
+async function below(entry: FileSystemEntry): Promise<[string, File][]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [[entry.fullPath.slice(1), file]];
+  }
+  const [reader, children] = [(entry as FileSystemDirectoryEntry).createReader(), [] as FileSystemEntry[]];
+  // A reader gives a hundred entries at a time.
+  for (;;) {
+    const more = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (more.length === 0) return (await Promise.all(children.map(below))).flat();
+    children.push(...more);
+  }
+}
+
+/** One folder alone is the drop itself, as it is for the native host. */
+function addFromFolder(found: [string, File][]) {
+  const top = `${found[0]?.[0].split("/")[0]}/`;
+  const isOne = found.every(([path]) => path.startsWith(top));
+  add(isOne ? found.map(([path, file]) => [path.slice(top.length), file]) : found);
+}
+
+export function addChosen(input: HTMLInputElement) {
+  addFromFolder([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
+  // So that choosing the same file again is a change.
+  input.value = "";
+}
+
+export function openSample(name: string) {
+  const bytes = (base64: string) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  clear();
+  add((SAMPLES[name] ?? []).map(([path, base64]) => [path, new File([bytes(base64)], path)]));
+}
+
+export function acceptDrops() {
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dragging.value = true;
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) dragging.value = false;
+  });
+  addEventListener("drop", (event) => {
+    dragging.value = false;
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    const read = async (item: DataTransferItem): Promise<[string, File][]> => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry?.isDirectory ? below(entry) : file ? [[file.name, file]] : [];
+    };
+    Promise.all([...event.dataTransfer.items].map(read)).then((found) => addFromFolder(found.flat()), complain);
+  });
+}

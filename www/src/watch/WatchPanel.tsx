@@ -1,0 +1,7 @@
+export function WatchButton() {
+  return null;
+}
+
+export function WatchPanel() {
+  return null;
+}
