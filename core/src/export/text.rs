@@ -6,10 +6,10 @@ use crate::{
         scan::{self, Block},
     },
     host::{Blob, Host, Job, Result, Writer, run_jobs},
-    table::{ColumnType, Row, Rows, Table},
+    table::{Column, ColumnType, Row, Rows, Table},
 };
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 /// The columns that say where a row came from.
 pub const ROW: &str = "_row";
@@ -57,11 +57,29 @@ pub fn spreadsheet_line<T: AsRef<str>>(out: &mut Vec<u8>, cells: impl IntoIterat
     out.push(b'\n');
 }
 
+/// The columns' names, with a number after any that is taken. Readers keep only one value for a name.
+pub fn distinct_names(rows: &Rows) -> Vec<String> {
+    let mut taken = HashMap::from([ROW, RECORD, PARENT].map(|name| (name.to_owned(), 1)));
+    let distinct = |column: &Column| {
+        let mut name = column.name.clone();
+        while taken.contains_key(&name) {
+            name = format!(
+                "{}_{}",
+                column.name,
+                taken.entry(column.name.clone()).and_modify(|uses| *uses += 1).or_default()
+            );
+        }
+        taken.insert(name.clone(), 1);
+        name
+    };
+    rows.columns.iter().map(distinct).collect()
+}
+
 pub async fn print(host: &dyn Host, rows: &Arc<Rows>, parts: &[Part], style: Style) -> Result<Blob> {
     let mut heading = Vec::new();
     if let Style::Csv { parent } = style {
         let own = [ROW, RECORD, PARENT].into_iter().take(2 + usize::from(parent));
-        spreadsheet_line(&mut heading, own.chain(rows.columns.iter().map(|column| column.name.as_str())));
+        spreadsheet_line(&mut heading, own.map(str::to_owned).chain(distinct_names(rows)));
     }
     let pieces =
         run_jobs(host, parts.iter().map(|part| Printing { rows: rows.clone(), part: part.clone(), style })).await?;
@@ -97,7 +115,7 @@ impl Job for Printing {
         let (mut scan, mut writer) = (self.rows.scan(host, &self.part), Writer::new(host));
         let columns = &self.rows.columns;
         let keys: Vec<String> =
-            columns.iter().map(|column| format!(",{}:", serde_json::Value::from(&column.name[..]))).collect();
+            distinct_names(&self.rows).into_iter().map(|name| format!(",{}:", serde_json::Value::from(name))).collect();
         let mut value = Vec::new();
         loop {
             let out = &mut writer.bytes;

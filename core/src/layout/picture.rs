@@ -133,6 +133,12 @@ pub fn read(
             *storage = Storage::Zoned { leading: false };
             Ok(Typed { kind, length: own + 1, name: upper })
         }
+        Type::Number(Number { storage: Storage::Edited(symbols), .. })
+            if length == Some(own + 1) && symbols.contains(&b'S') =>
+        {
+            *symbols = [b'+'].into_iter().chain(symbols.iter().map(|&it| if it == b'S' { b'9' } else { it })).collect();
+            Ok(Typed { kind, length: own + 1, name: upper })
+        }
         _ => Ok(Typed { kind, length: exact(own)?, name: upper }),
     }
 }
@@ -184,11 +190,14 @@ fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
     signed |= count(b"S+-CD") > 0;
     let (storage, length) = match usage {
         "DISPLAY" if edited => {
-            let sign = [b'+'].into_iter().filter(|_| picture[0] == b'S' || separate);
-            let symbols: Vec<u8> = match separate && !leading {
-                true => stored.into_iter().chain(sign).collect(),
-                false => sign.chain(stored).collect(),
-            };
+            let mut symbols = stored;
+            if separate {
+                symbols.insert(if leading { 0 } else { symbols.len() }, b'+');
+            } else if picture[0] == b'S' {
+                // `S` takes no byte. It stays as the symbol of the digit that the sign is punched over.
+                let mut nines = symbols.iter_mut().filter(|symbol| **symbol == b'9');
+                *if leading { nines.next() } else { nines.last() }? = b'S';
+            }
             let length = symbols.len();
             (Storage::Edited(symbols), length)
         }
@@ -197,7 +206,7 @@ fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
         "DISPLAY" => (Storage::Written, digits),
         _ if edited || separate => return None,
         "-3" | "PACKED-DECIMAL" => (Storage::Packed, digits / 2 + 1),
-        "" | "-4" | "-5" | "BINARY" => {
+        "" | "-0" | "-4" | "-5" | "BINARY" => {
             let length = match digits {
                 ..=4 => 2,
                 5..=9 => 4,

@@ -128,6 +128,13 @@ impl Pairing {
         let unused: Vec<_> =
             (0..other.len()).filter(|&at| !pairs.iter().any(|pair| pair.1 == at)).map(|at| &other[at].name).collect();
         findings.extend((!unused.is_empty()).then(|| say::column_extra(list(unused))));
+        for party in [source, target] {
+            if let Origin::Records { beside, .. } = &party.table.rows.origin {
+                findings.extend(
+                    (!beside.is_empty()).then(|| say::table_extra(&party.table.name, party.file, list(beside))),
+                );
+            }
+        }
         let (keys, amount) = (
             pairs.iter().filter(|pair| keys.contains(&pair.0)).count(),
             pairs.iter().position(|pair| Some(pair.0) == amount),
@@ -136,7 +143,7 @@ impl Pairing {
     }
 
     pub fn sides<'t>(&self, source: &Party<'t>, target: &Party<'t>) -> [Side<'t>; 2] {
-        let trim = source.table.rows.is_typed() || target.table.rows.is_typed();
+        let trim = source.table.rows.is_padded() || target.table.rows.is_padded();
         let own = self.pairs.iter().map(|(column, _, kind)| (*column, kind.clone())).collect();
         let other = self.pairs.iter().map(|(_, column, kind)| (*column, kind.clone())).collect();
         [

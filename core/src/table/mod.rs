@@ -14,7 +14,7 @@ use crate::{
     plan::words,
 };
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ColumnType {
@@ -75,6 +75,8 @@ pub enum Origin {
     Records {
         shape: Arc<Shape>,
         kinds: Vec<Option<Mapping>>,
+        /// The file's other tables that hold data records.
+        beside: Vec<String>,
     },
     Delimited(Arc<Dialect>),
     /// CSV that the core wrote for a format of its own. Each line starts with the row's record and its parent's row.
@@ -115,6 +117,11 @@ impl Rows {
         !matches!(self.origin, Origin::Delimited(_))
     }
 
+    /// Whether its text was padded to a width, and so has lost any spaces of its own at either end.
+    pub fn is_padded(&self) -> bool {
+        matches!(self.origin, Origin::Records { .. })
+    }
+
     /// How many of the table's rows come before a part.
     pub fn before(&self, part: &Part) -> u64 {
         match &self.origin {
@@ -132,7 +139,7 @@ impl Rows {
             parents: Vec::new(),
         };
         let kinds = shape.layout.kinds.iter().map(|kind| (kind.role == Role::Data).then(|| mapping(kind))).collect();
-        Rows { columns: Vec::new(), origin: Origin::Records { shape: shape.clone(), kinds } }
+        Rows { columns: Vec::new(), origin: Origin::Records { shape: shape.clone(), kinds, beside: Vec::new() } }
     }
 }
 
@@ -158,8 +165,17 @@ impl Table {
             |name: &str| (0..layout.kinds.len()).filter(|&at| layout.kinds[at].name == name).collect::<Vec<_>>();
         let table = |first: usize| {
             let members = named(&layout.kinds[first].name);
+            // Where the kinds of one table have different codes, only the code says which a row is.
+            let coded = members.iter().any(|&at| layout.kinds[at].code() != layout.kinds[first].code());
+            let shown = |at: usize| {
+                layout.kinds[at]
+                    .fields
+                    .iter()
+                    .enumerate()
+                    .filter(move |(_, field)| !field.filler && (coded || !field.code))
+            };
             let (mut columns, mut places) = (Vec::<Column>::new(), std::collections::HashMap::new());
-            for (_, field) in members.iter().flat_map(|&at| layout.kinds[at].shown()) {
+            for (_, field) in members.iter().flat_map(|&at| shown(at)) {
                 let place = *places.entry(&field.name).or_insert(columns.len());
                 match columns.get_mut(place) {
                     Some(column) if column.kind != ColumnType::of(field) => column.kind = ColumnType::Text,
@@ -169,13 +185,17 @@ impl Table {
             }
             let mapping = |at: usize| {
                 let mut fields = vec![None; columns.len()];
-                layout.kinds[at].shown().for_each(|(index, field)| fields[places[&field.name]] = Some(index));
+                shown(at).for_each(|(index, field)| fields[places[&field.name]] = Some(index));
                 Mapping {
                     fields,
                     parents: layout.parent_kind(at).map(|parent| named(&layout.kinds[parent].name)).unwrap_or_default(),
                 }
             };
             let kinds = (0..layout.kinds.len()).map(|at| members.contains(&at).then(|| mapping(at))).collect();
+            let is_beside =
+                |at: &usize| layout.kinds[*at].role == Role::Data && counts[*at] > 0 && !members.contains(at);
+            let beside = (0..layout.kinds.len()).filter(is_beside).map(|at| layout.kinds[at].name.clone());
+            let beside = beside.collect::<BTreeSet<_>>().into_iter().collect();
             Table {
                 name: layout.kinds[first].name.clone(),
                 parts: parts.clone(),
@@ -183,7 +203,7 @@ impl Table {
                 main: first == layout.main_kind(),
                 has_parent: layout.parent_kind(first).is_some(),
                 amount: layout.totalled_field(first).and_then(|field| places.get(&field.name).copied()),
-                rows: Arc::new(Rows { columns, origin: Origin::Records { shape: shape.clone(), kinds } }),
+                rows: Arc::new(Rows { columns, origin: Origin::Records { shape: shape.clone(), kinds, beside } }),
             }
         };
         let firsts = (0..layout.kinds.len())

@@ -93,7 +93,7 @@ enum Source<'a> {
 impl Rows {
     pub fn scan<'a>(&'a self, host: &'a dyn Host, part: &Part) -> Scan<'a> {
         let source = match &self.origin {
-            Origin::Records { shape, kinds } => {
+            Origin::Records { shape, kinds, .. } => {
                 Source::Records { reader: Box::new(Reader::new(shape)), scratch: Scratch::default(), kinds }
             }
             Origin::Delimited(dialect) | Origin::Staged(dialect) => {

@@ -72,17 +72,22 @@ impl Spelling {
 impl Speller {
     /// Reads these columns of a table as these types. `trim` is for text that is compared with padded text.
     pub fn new(table: &Table, columns: Vec<(usize, ColumnType)>, settings: &CsvSettings, trim: bool) -> Self {
+        // The numbers of a sheet or a document have a point, whatever the profile says of delimited text.
+        let decimal = settings.decimal.filter(|_| match &table.rows.origin {
+            Origin::Delimited(dialect) => !dialect.sheet,
+            origin => matches!(origin, Origin::Records { .. }),
+        });
         let how = |(column, wanted): (usize, ColumnType)| {
             let how = match (wanted, &table.columns()[column].kind) {
                 (ColumnType::Text, _) => {
-                    if trim && !table.rows.is_typed() {
+                    if trim && !table.rows.is_padded() {
                         How::Trimmed
                     } else {
                         How::AsItIs
                     }
                 }
                 (ColumnType::Number { .. }, &ColumnType::Number { scale }) => How::Plain { scale },
-                (ColumnType::Number { .. }, _) => How::Number(settings.decimal.unwrap_or_default()),
+                (ColumnType::Number { .. }, _) => How::Number(decimal.unwrap_or_default()),
                 (ColumnType::Date(_), ColumnType::Date(form)) => How::Formed(form.clone()),
                 (ColumnType::Date(_), _) => How::Date(settings.dates.or(Some(DateOrder::Ymd))),
             };
@@ -93,7 +98,7 @@ impl Speller {
             columns: columns.into_iter().map(how).collect(),
             unreadable: UNREADABLE[0],
             semicolons,
-            stated: (settings.decimal, settings.dates),
+            stated: (decimal, settings.dates),
         }
     }
 
@@ -107,6 +112,8 @@ impl Speller {
         for ((_, how), seen) in self.columns.iter_mut().zip(&spelling.columns) {
             match how {
                 How::Number(mark) => *mark = self.stated.0.unwrap_or(seen.votes.mark(self.semicolons).0),
+                // Both sides share a profile, and a year that comes first can be read in only one way.
+                How::Date(order) if seen.votes.order() == Some(DateOrder::Ymd) => *order = Some(DateOrder::Ymd),
                 How::Date(order) => *order = self.stated.1.or(seen.votes.order()),
                 _ => {}
             }

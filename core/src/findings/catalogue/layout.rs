@@ -67,6 +67,9 @@ phrases! {
     fn under_picture(name, parent) "{name} stands under {parent}, which has a picture" "{name}이(가) 픽처가 있는 {parent} 아래에 있습니다";
     fn redefines_elsewhere(name) "{name} is not the item just before, so it cannot be redefined here" "{name}은(는) 바로 앞 항목이 아니어서 여기서 재정의할 수 없습니다";
     fn needs_when(records) "when must say which of these a record is: {records}" "when으로 다음 레코드를 구분해야 합니다: {records}";
+    fn not_a_record(name) "{name} is neither a level 01 record nor a REDEFINES view of one" "{name}은(는) 01 레벨 레코드도, 그 REDEFINES 뷰도 아닙니다";
+    fn not_read(name) "checks names {name}, which is not a field that is read" "checks에 지정한 {name}은(는) 읽는 필드가 아닙니다";
+    fn needs_group(name) "several fields are named {name}; add OF and its group" "{name} 필드가 여럿입니다. OF와 그룹 이름을 덧붙이세요";
     fn the_end() "the end" "끝";
     fn a_name() "a name" "이름";
     fn a_number() "a number" "숫자";

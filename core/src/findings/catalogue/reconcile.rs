@@ -33,6 +33,11 @@ catalogue! {
         next "Nothing." "조치할 필요가 없습니다.";
         fn column_extra(columns) "Columns of the target that were not compared: {columns}." "비교하지 않은 대상 열: {columns}.";
     }
+    "table-extra" Note {
+        means "A file has several kinds of data record, and one reconciliation compares one of them." "파일에 데이터 레코드가 여러 종류 있으며, 대사는 그중 하나만 비교합니다.";
+        next "To compare another, name it with `table` under `[reconcile]`." "다른 종류를 비교하려면 `[reconcile]`의 `table`로 지정하세요.";
+        fn table_extra(table, file, tables) "Only the {table} records of {file} were compared, not {tables}." "{file}의 {table} 레코드만 비교했습니다. 비교하지 않은 레코드: {tables}.";
+    }
     "value-unreadable" Warning {
         means "A number or date cannot be read in its column's convention. It counts as a difference." "열의 표기 방식으로 읽을 수 없는 숫자나 날짜입니다. 차이로 봅니다.";
         next "Export the column in one form, or set `decimal` or `dates` under `[csv]`." "한 가지 형식으로 내보내거나 `[csv]`에 `decimal` 또는 `dates`를 설정하세요.";

@@ -30,13 +30,13 @@ pub fn resolve(layout: &mut Layout, kind: usize, record: &DraftRecord) {
 }
 
 pub fn conditions(layout: &mut Layout, kind: usize, tokens: &Tokens) -> Result<Vec<usize>, Text> {
-    let mut parser = Parser { layout, kind, tokens: tokens.clone(), sums: false };
+    let mut parser = Parser { layout, kind, tokens: tokens.clone(), sums: false, lacks_field: false };
     let conditions = parser.conditions(kind)?;
     parser.tokens.finish().map(|()| conditions)
 }
 
 pub fn check(layout: &mut Layout, kind: usize, field: usize, text: &str) -> Result<(), Text> {
-    let mut parser = Parser { layout, kind, tokens: Tokens::new(text)?, sums: false };
+    let mut parser = Parser { layout, kind, tokens: Tokens::new(text)?, sums: false, lacks_field: false };
     let mut check = Check { field, text: text.to_owned(), rule: parser.rule(field)?, or_blank: false, or_zero: false };
     while parser.tokens.eat("or") {
         match parser.tokens.eat("zero") {
@@ -58,6 +58,8 @@ struct Parser<'a> {
     kind: usize,
     tokens: Tokens,
     sums: bool,
+    /// The last fault was a field that the record does not have.
+    lacks_field: bool,
 }
 
 impl Parser<'_> {
@@ -180,19 +182,33 @@ impl Parser<'_> {
             }
         }
         if self.tokens.eat("where") {
-            // A form of the record that lacks the field is not among those meant.
-            let (start, mut end, mut fault) = (self.tokens.at, None, None);
-            adds.retain_mut(|(kind, add)| {
-                self.tokens.at = start;
-                let when = self.conditions(*kind).map_err(|why| fault = Some(why));
-                when.map(|when| (add.when, end) = (when, Some(self.tokens.at))).is_ok()
-            });
-            self.tokens.at = end.ok_or(fault.unwrap_or_default())?;
+            self.narrow(&mut adds)?;
         }
         adds.sort_by_key(|(kind, _)| *kind);
         let total = self.share(adds);
         index_of(&mut self.layout.groups[group].totals, total);
         Ok(Formula::Total(total))
+    }
+
+    /// Reads what follows `where`, for each kind. A form that lacks a field which another form of its record has is not
+    /// among those meant. Any other fault would leave records out of the figure unseen, so it is an error.
+    fn narrow(&mut self, adds: &mut Vec<(usize, Add)>) -> Result<(), Text> {
+        let (start, mut end, mut lacking) = (self.tokens.at, self.tokens.at, Vec::new());
+        for (kind, mut add) in std::mem::take(adds) {
+            (self.tokens.at, self.lacks_field) = (start, false);
+            match self.conditions(kind) {
+                Ok(when) => {
+                    (add.when, end) = (when, self.tokens.at);
+                    adds.push((kind, add));
+                }
+                Err(why) if self.lacks_field => lacking.push((kind, why)),
+                Err(why) => return Err(why),
+            }
+        }
+        self.tokens.at = end;
+        let name = |kind: usize| &self.layout.kinds[kind].name;
+        let lost = lacking.into_iter().find(|(kind, _)| !adds.iter().any(|(kept, _)| name(*kept) == name(*kind)));
+        lost.map_or(Ok(()), |(_, why)| Err(why))
     }
 
     /// A batch and its file want the same running total, so each record adds to it once.
@@ -245,7 +261,9 @@ impl Parser<'_> {
 
     fn own_field(&mut self, kind: usize) -> Result<usize, Text> {
         let name = self.tokens.name()?;
-        self.layout.kinds[kind].field_named(&name).ok_or_else(|| say::no_such_field(name))
+        let (record, field) = (&self.layout.kinds[kind].name, self.layout.kinds[kind].field_named(&name));
+        self.lacks_field = field.is_none();
+        field.ok_or_else(|| say::no_such_field(format!("{record}.{name}")))
     }
 
     /// `RECORD.FIELD`, as its latest such record had it.

@@ -32,10 +32,11 @@ pub struct Item {
 pub struct Occurs {
     pub least: u32,
     pub most: u32,
-    pub counter: Option<String>,
+    /// The field that counts the occurrences, then the groups that its `OF`s name. Empty if their number is fixed.
+    pub counter: Vec<String>,
 }
 
-const USAGES: &str = "DISPLAY BINARY PACKED-DECIMAL COMP COMP-1 COMP-2 COMP-3 COMP-4 COMP-5";
+const USAGES: &str = "DISPLAY BINARY PACKED-DECIMAL COMP COMP-0 COMP-1 COMP-2 COMP-3 COMP-4 COMP-5";
 const CLAUSES: &str = "PIC PICTURE USAGE SIGN LEADING TRAILING OCCURS REDEFINES VALUE VALUES JUST JUSTIFIED BLANK SYNC SYNCHRONIZED \
     INDEXED ASCENDING DESCENDING DEPENDING GLOBAL EXTERNAL RENAMES POINTER NATIONAL DISPLAY-1 GROUP-USAGE";
 
@@ -82,6 +83,10 @@ impl Sentence {
         item.name = self.next_if(|word| !starts_clause(word)).unwrap_or_else(|| "FILLER".to_owned());
         while let Some(word) = self.next_if(|_| true) {
             match word.as_str() {
+                // A level 88 has only values, so any other clause belongs to an entry that a forgotten full stop hides.
+                other if level == 88 && !other.starts_with("VALUE") => {
+                    return Err(say::copybook(item.line, say::expected(quoted("."), quoted(other))));
+                }
                 "IS" | "USAGE" | "SIGN" | "GLOBAL" | "EXTERNAL" => {}
                 "PIC" | "PICTURE" => item.picture = Some((self.eat("IS"), self.any()?).1),
                 "LEADING" | "TRAILING" => {
@@ -109,9 +114,10 @@ impl Sentence {
         let first = self.number()?;
         let most = if self.eat("TO") { Some(self.number()?) } else { None };
         self.eat("TIMES");
-        let counter = if self.eat("DEPENDING") { Some((self.eat("ON"), self.any()?).1) } else { None };
-        while self.eat("OF IN") {
-            self.any()?;
+        let mut counter = Vec::new();
+        while self.eat(if counter.is_empty() { "DEPENDING" } else { "OF IN" }) {
+            self.eat("ON");
+            counter.push(self.any()?);
         }
         match most.unwrap_or(first) {
             0 => Err(say::copybook(self.line, say::unsupported("OCCURS 0"))),
@@ -128,10 +134,19 @@ impl Sentence {
         {
             let value = match word.as_str() {
                 "IS" | "ARE" | "ALL" => continue,
+                // `WHEN SET TO FALSE` names a value that is not among the condition's.
+                "WHEN" | "FALSE" => {
+                    while self.eat("SET TO FALSE IS") {}
+                    self.next_if(|_| true);
+                    continue;
+                }
                 "SPACE" | "SPACES" | "LOW-VALUE" | "LOW-VALUES" => "blank".to_owned(),
                 "ZERO" | "ZEROS" | "ZEROES" => "0..0".to_owned(),
                 "THRU" | "THROUGH" => format!("{}..", values.pop().unwrap_or_default()),
-                quoted if quoted.starts_with(['"', '\'']) => format!("{quoted}{}", &quoted[..1]),
+                quoted if quoted.starts_with(['"', '\'']) => {
+                    let quote = if quoted[1..].contains('"') { '\'' } else { '"' };
+                    format!("{quote}{}{quote}", &quoted[1..])
+                }
                 _ => word.trim_start_matches('+').to_owned(),
             };
             let low = values.pop_if(|last| last.ends_with("..")).unwrap_or_default();
@@ -175,6 +190,12 @@ impl Item {
     /// This item and all below it.
     pub fn all(&self) -> Vec<&Item> {
         [self].into_iter().chain(self.children.iter().flat_map(Item::all)).collect()
+    }
+
+    /// A value of this level 88 that stands for bytes, not text, such as `HIGH-VALUES` or `X'FF'`.
+    pub fn raw_value(&self) -> Option<&String> {
+        let is_text = |part: &str| part == "blank" || !part.starts_with(char::is_alphabetic);
+        self.values.iter().find(|value| !value.starts_with(['"', '\'']) && !value.split("..").all(is_text))
     }
 
     /// Its children in sets that share bytes: an item and those that redefine it.

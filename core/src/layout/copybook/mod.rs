@@ -6,7 +6,7 @@ mod source;
 use super::{Draft, DraftField, DraftRecord, Repeat, Role, picture};
 use crate::{
     findings::{
-        Finding,
+        Finding, Text,
         catalogue::{drop, layout as say},
         list,
     },
@@ -26,6 +26,13 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
     if let Some(unknown) = keys.chain(&settings.header).chain(&settings.trailer).find(|name| !is_item(name)) {
         return Err(say::copybook_setting(say::no_such_field(unknown)));
     }
+    let is_used = |name: &str| settings.when.iter().flatten().any(|(_, when)| when.trim().eq_ignore_ascii_case(name));
+    for condition in all.iter().flat_map(|item| &item.conditions).filter(|condition| is_used(&condition.name)) {
+        if let Some(value) = condition.raw_value() {
+            return Err(say::copybook(condition.line, say::unsupported(value)));
+        }
+    }
+    let mut unused: BTreeSet<&String> = settings.checks.iter().flat_map(|checks| checks.keys()).collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     let (mut draft, mut unread) = (Draft::default(), BTreeSet::new());
     for record in &records {
@@ -37,7 +44,9 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
             uses: &uses,
             view: None,
             record: DraftRecord::default(),
+            placed: Vec::new(),
             unread: &mut unread,
+            unused: &mut unused,
         };
         let is_chosen = |view: &Item| {
             !view.children.is_empty()
@@ -45,12 +54,11 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
                 && (flat.when(view).is_some() || role(view, settings) != Role::Data)
         };
         let views = record.sets().find(|set| set.len() > 1 && set.iter().any(is_chosen)).unwrap_or_default();
-        let chosen: Vec<Option<&Item>> = views
-            .iter()
-            .enumerate()
-            .filter(|(at, view)| *at == 0 || is_chosen(view))
-            .map(|(_, view)| Some(view))
-            .collect();
+        // The first view takes the records that no other does. If it is the header or trailer, the next free one does.
+        let has_data = views.iter().any(|view| is_chosen(view) && role(view, settings) == Role::Data);
+        let rest = views.iter().position(|view| role(view, settings) == Role::Data).filter(|&at| at == 0 || !has_data);
+        let chosen = views.iter().enumerate().filter(|(at, view)| Some(*at) == rest || is_chosen(view));
+        let chosen: Vec<Option<&Item>> = chosen.map(|(_, view)| Some(view)).collect();
         for view in if chosen.is_empty() { vec![None] } else { chosen } {
             let named = view.unwrap_or(record);
             let when: Vec<String> =
@@ -74,6 +82,7 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
                     ..DraftRecord::default()
                 },
             );
+            flat.placed.clear();
             let size = flat.place(record, 0, &Context::default())?;
             draft.length = draft.length.max(Some(size));
             draft.records.push(std::mem::take(&mut flat.record));
@@ -81,6 +90,12 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
     }
     if draft.records.iter().filter(|record| record.brackets.is_empty() && record.role == Role::Data).count() > 1 {
         return Err(say::copybook_setting(say::needs_when(list(draft.records.iter().map(|record| &record.name)))));
+    }
+    // A rule or a role that reaches no record would check nothing, unseen.
+    let is_record = |name: &&String| draft.records.iter().any(|record| record.name.eq_ignore_ascii_case(name));
+    let roleless = settings.header.iter().chain(&settings.trailer).find(|name| !is_record(name));
+    if let Some(why) = roleless.map(say::not_a_record).or(unused.first().map(say::not_read)) {
+        return Err(say::copybook_setting(why));
     }
     unread.retain(|name| !draft.records.iter().any(|record| record.name == *name));
     draft.records.sort_by_key(|record| record.role as u8);
@@ -98,7 +113,8 @@ fn role(item: &Item, settings: &CopybookSettings) -> Role {
 /// What an item takes from the groups around it.
 #[derive(Clone, Default)]
 struct Context {
-    parent: String,
+    /// The groups' names, the outermost first.
+    groups: Vec<String>,
     usage: Option<String>,
     sign: Option<String>,
     /// The occurrence, such as `_2_1`.
@@ -108,16 +124,26 @@ struct Context {
     hidden: bool,
 }
 
-struct Flattener<'a> {
-    settings: &'a CopybookSettings,
+/// Where a field of the record came from.
+struct Placed {
+    name: String,
+    groups: Vec<String>,
+    suffix: String,
+}
+
+struct Flattener<'a, 's> {
+    settings: &'s CopybookSettings,
     all: &'a [&'a Item],
     uses: &'a HashMap<&'a str, usize>,
     view: Option<&'a Item>,
     record: DraftRecord,
+    placed: Vec<Placed>,
     unread: &'a mut BTreeSet<String>,
+    /// The profile's checks that no field has taken.
+    unused: &'a mut BTreeSet<&'s String>,
 }
 
-impl Flattener<'_> {
+impl Flattener<'_, '_> {
     /// The profile's condition for an item. The name of a level 88 stands for its field and values.
     fn when(&self, item: &Item) -> Option<String> {
         let text = self.settings.when.as_ref()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(&item.name))?.1;
@@ -131,19 +157,27 @@ impl Flattener<'_> {
         Some(self.all.iter().find_map(named).unwrap_or_else(|| text.clone()))
     }
 
-    /// The field of that name in this occurrence, or in the nearest one around it.
-    fn nearest(&self, name: &str, suffix: &str) -> Option<usize> {
-        let suffixes = std::iter::successors(Some(suffix), |suffix| suffix.rfind('_').map(|end| &suffix[..end]));
-        suffixes.into_iter().find_map(|suffix| {
-            self.record.fields.iter().rposition(|field| field.name.eq_ignore_ascii_case(&format!("{name}{suffix}")))
-        })
+    /// The field of that name, within those groups, in this occurrence or in the nearest one around it.
+    fn nearest(&self, name: &str, groups: &[String], suffix: &str) -> Result<usize, Text> {
+        let fits = |placed: &Placed, suffix: &str| {
+            placed.name.eq_ignore_ascii_case(name)
+                && placed.suffix == suffix
+                && groups.iter().all(|group| placed.groups.contains(group))
+        };
+        for suffix in std::iter::successors(Some(suffix), |suffix| suffix.rfind('_').map(|end| &suffix[..end])) {
+            let mut found = (0..self.placed.len()).filter(|&at| fits(&self.placed[at], suffix));
+            if let Some(field) = found.next() {
+                return found.next().map_or(Ok(field), |_| Err(say::needs_group(name)));
+            }
+        }
+        Err(say::no_such_field(name))
     }
 
     /// Places every occurrence of an item, and gives their size.
     fn place(&mut self, item: &Item, start: u32, context: &Context) -> Result<u32, Finding> {
         let Some(occurs) = &item.occurs else { return self.place_one(item, start, context) };
-        let counter = occurs.counter.as_ref().filter(|_| !context.hidden).map(|name| {
-            self.nearest(name, &context.suffix).ok_or_else(|| say::copybook(item.line, say::no_such_field(name)))
+        let counter = occurs.counter.split_first().filter(|_| !context.hidden).map(|(name, groups)| {
+            self.nearest(name, groups, &context.suffix).map_err(|why| say::copybook(item.line, why))
         });
         let (counter, mut size) = (counter.transpose()?, 0);
         if let Some(counter) = counter {
@@ -169,7 +203,7 @@ impl Flattener<'_> {
     }
 
     fn place_one(&mut self, item: &Item, start: u32, outer: &Context) -> Result<u32, Finding> {
-        let context = Context {
+        let mut context = Context {
             usage: item.usage.clone().or(outer.usage.clone()),
             sign: item.sign.clone().or(outer.sign.clone()),
             ..outer.clone()
@@ -177,6 +211,7 @@ impl Flattener<'_> {
         if item.children.is_empty() {
             return self.field(item, start, &context);
         }
+        context.groups.push(item.name.clone());
         let mut size = 0;
         for set in item.sets() {
             let stray = set.iter().enumerate().find_map(|(at, view)| {
@@ -190,7 +225,7 @@ impl Flattener<'_> {
             }
             let mut longest = 0;
             for at in 0..set.len() {
-                let context = self.view_context(set, at, Context { parent: item.name.clone(), ..context.clone() });
+                let context = self.view_context(set, at, context.clone());
                 longest = longest.max(self.place(&set[at], start + size, &context)?);
             }
             size += longest;
@@ -202,7 +237,7 @@ impl Flattener<'_> {
     fn view_context(&mut self, set: &[Item], at: usize, mut context: Context) -> Context {
         let localise = |text: String, negate: bool| {
             let (name, rest) = text.split_at(text.find([' ', '=', '!', '<', '>']).unwrap_or(text.len()));
-            let name = self.nearest(name, &context.suffix).map_or(name, |field| &self.record.fields[field].name);
+            let name = self.nearest(name, &[], &context.suffix).map_or(name, |field| &self.record.fields[field].name);
             match rest.trim_start().strip_prefix("not ") {
                 Some(rest) if negate => format!("{name} {rest}"),
                 _ => format!("{name} {}{rest}", if negate { "not " } else { "" }),
@@ -252,7 +287,7 @@ impl Flattener<'_> {
         let name = match () {
             _ if words::is_filler(&item.name) => item.name.clone(),
             _ if self.uses[item.name.as_str()] > 1 && self.record.fields.iter().any(|field| field.name == own) => {
-                format!("{}-OF-{}{}", item.name, context.parent, context.suffix)
+                format!("{}-OF-{}{}", item.name, context.groups.last().map_or("", |name| name), context.suffix)
             }
             _ => own,
         };
@@ -261,14 +296,11 @@ impl Flattener<'_> {
                 .iter()
                 .any(|name| name.eq_ignore_ascii_case(key))
         };
-        let check = self
-            .settings
-            .checks
-            .iter()
-            .flatten()
-            .find(|(key, _)| is_ours(key))
-            .map(|(_, rule)| rule.clone())
-            .unwrap_or_default();
+        let checks: Vec<_> = self.settings.checks.iter().flatten().filter(|(key, _)| is_ours(key)).collect();
+        self.unused.retain(|key| !is_ours(key));
+        let check = checks.iter().map(|(_, rule)| rule.as_str()).collect::<Vec<_>>().join("; ");
+        let Context { groups, suffix, .. } = context.clone();
+        self.placed.push(Placed { name: item.name.clone(), groups, suffix });
         let kind = kind.strip_prefix("PIC ").filter(|rest| rest.len() > 1).unwrap_or(&kind).to_owned();
         self.record.fields.push(DraftField {
             name,

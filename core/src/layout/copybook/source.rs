@@ -55,6 +55,18 @@ fn code(text: &str) -> Vec<(usize, String)> {
     code
 }
 
+/// Where the literal that opens at `open` closes. A doubled quote is part of it.
+fn literal_end(text: &str, open: usize) -> Option<usize> {
+    let (quote, mut from) = (&text[open..=open], open + 1);
+    loop {
+        let close = from + text[from..].find(quote)?;
+        if !text[close + 1..].starts_with(quote) {
+            return Some(close);
+        }
+        from = close + 2;
+    }
+}
+
 pub fn sentences(text: &str) -> Result<Vec<Vec<Word>>, Finding> {
     let (mut sentences, mut words) = (Vec::new(), Vec::new());
     for (line, code) in code(text) {
@@ -63,12 +75,10 @@ pub fn sentences(text: &str) -> Result<Vec<Vec<Word>>, Finding> {
             let space = rest.find(char::is_whitespace).unwrap_or(rest.len());
             let (text, end) = match rest[..space].find(['"', '\'']) {
                 Some(open) => {
-                    let close = open
-                        + 1
-                        + rest[open + 1..]
-                            .find(&rest[open..=open])
-                            .ok_or_else(|| say::copybook(line, say::expected(&rest[open..=open], say::the_end())))?;
-                    (rest[..close].to_owned(), close + 1)
+                    let quote = &rest[open..=open];
+                    let close = literal_end(rest, open)
+                        .ok_or_else(|| say::copybook(line, say::expected(quote, say::the_end())))?;
+                    (rest[..=open].to_owned() + &rest[open + 1..close].replace(&quote.repeat(2), quote), close + 1)
                 }
                 None => {
                     let word = &rest[..space];

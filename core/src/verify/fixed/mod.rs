@@ -3,10 +3,12 @@
 mod figures;
 mod groups;
 mod lengths;
+mod resemblance;
 mod rules;
 mod values;
 mod walker;
 
+pub use resemblance::resemblance;
 pub use walker::Walker;
 
 use super::{Body, Verified, in_encoding, ranges};
@@ -30,28 +32,6 @@ fn settled_encoding(layout: &Layout, profile: &Profile, content: &Content) -> Op
     profile
         .encoding()
         .or_else(|| guess::looks_ebcdic(&content.head, layout.has_binary_fields()).then_some(Encoding::CP037))
-}
-
-/// How many of a file's first records fit a layout, or 0 if that could be chance.
-pub fn resemblance(head: &Content, layout: &Arc<Layout>, profile: &Profile) -> usize {
-    let encoding = settled_encoding(layout, profile, head).unwrap_or_else(|| head.head_sample().guess());
-    let tail = if head.is_at_hand() { &head.head[..] } else { &[] };
-    let Ok(shape) = Shape::probe(layout, profile, encoding, head, tail, &mut Vec::new()) else { return 0 };
-    let kinds = Walker { shape: Arc::new(shape) }.try_head(head.window(), 8);
-    // A record with no number or rule of its own fits almost anything.
-    let telling = |kind: &usize| {
-        layout.kinds[*kind].checks.len()
-            + layout.kinds[*kind].fields.iter().filter(|field| field.figure().is_some()).count()
-            > 0
-    };
-    let fitting: Vec<usize> = kinds.iter().flatten().copied().filter(telling).collect();
-    let opens = kinds.first().is_some_and(|kind| kind.is_some_and(|kind| layout.kinds[kind].role == Role::Header));
-    let varied = fitting.iter().any(|kind| *kind != fitting[0]);
-    if (opens && (varied || kinds.len() <= 2)) || (varied && fitting.len() * 2 > kinds.len()) {
-        fitting.len()
-    } else {
-        0
-    }
 }
 
 pub async fn verify(

@@ -123,7 +123,7 @@ impl Plan {
 }
 
 #[inline]
-fn is_valid(reader: &Reader, record: &Record, at: usize) -> bool {
+pub fn is_valid(reader: &Reader, record: &Record, at: usize) -> bool {
     let (field, bytes, encoding) = (&record.kind.fields[at], record.field(at), reader.shape.encoding);
     match (&field.kind, field.figure()) {
         (_, Some(number)) => number.read(bytes, encoding).is_ok(),

@@ -75,29 +75,6 @@ impl Walker {
         let (figures, figures_omitted) = (groups.figures.list, groups.figures.omitted);
         Verified { findings, figures, figures_omitted, vouched, open_end, header_date, ..Verified::default() }
     }
-
-    /// Checks the first records of a head, and gives the kind of each that has no fault of its own.
-    pub fn try_head(&self, mut window: Window, most: usize) -> Vec<Option<usize>> {
-        let (mut state, mut kinds) = (self.start(), Vec::new());
-        while kinds.len() < most {
-            let before = state.cursor.counts.clone();
-            let fed = self.feeder(&mut state, window.offset.max(self.shape.start) + 1, None)(window);
-            let faults = std::mem::take(&mut state.findings);
-            let own_fault =
-                ["record-length", "width-unit", "bad-number", "bad-value", "bad-encoding", "field-mismatch"]
-                    .iter()
-                    .any(|rule| faults.has(rule));
-            let kind = state.cursor.counts.iter().zip(before).position(|(now, before)| *now > before);
-            if state.cursor.records as usize > kinds.len() {
-                kinds.push(kind.filter(|_| !own_fault && state.cut.is_none()));
-            }
-            match fed {
-                Fed::Stopped(used @ 1..) => window = window.skip(used),
-                _ => break,
-            }
-        }
-        kinds
-    }
 }
 
 impl Walk for Walker {
