@@ -107,6 +107,7 @@ impl Pairing {
             let theirs = match found[..] {
                 _ if by_place && wanted.is_none() => column,
                 [only] => only,
+                [] if wanted.is_none() && !keys.contains(&column) && source.table.is_unused(column) => continue,
                 // Columns of one name pair in their order, when both sides have as many.
                 [_, ..] if found.len() == namesakes.len() => found[namesakes.partition_point(|&at| at < column)],
                 _ => {

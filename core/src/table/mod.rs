@@ -89,6 +89,8 @@ pub struct Mapping {
     pub fields: Vec<Option<usize>>,
     /// The kinds of the parent's table.
     pub parents: Vec<usize>,
+    /// The file has records of this kind.
+    pub held: bool,
 }
 
 #[derive(Clone)]
@@ -137,6 +139,7 @@ impl Rows {
         let mapping = |kind: &crate::layout::Kind| Mapping {
             fields: kind.shown().map(|(at, _)| Some(at)).collect(),
             parents: Vec::new(),
+            held: true,
         };
         let kinds = shape.layout.kinds.iter().map(|kind| (kind.role == Role::Data).then(|| mapping(kind))).collect();
         Rows { columns: Vec::new(), origin: Origin::Records { shape: shape.clone(), kinds, beside: Vec::new() } }
@@ -150,6 +153,13 @@ impl Table {
 
     pub fn column(&self, name: &str) -> Option<usize> {
         words::find(self.columns().iter().map(|column| column.name.as_str()), name)
+    }
+
+    /// Whether a column belongs only to forms of the record that the file does not hold. With none, the first counts.
+    pub fn is_unused(&self, column: usize) -> bool {
+        let Origin::Records { kinds, .. } = &self.rows.origin else { return false };
+        let mut forms = kinds.iter().flatten().enumerate();
+        !forms.any(|(at, form)| (form.held || (self.count == 0 && at == 0)) && form.fields[column].is_some())
     }
 
     pub fn of_rows(dialect: &Arc<Dialect>, parts: &[Part], count: u64) -> Table {
@@ -188,6 +198,7 @@ impl Table {
                 shown(at).for_each(|(index, field)| fields[places[&field.name]] = Some(index));
                 Mapping {
                     fields,
+                    held: counts[at] > 0,
                     parents: layout.parent_kind(at).map(|parent| named(&layout.kinds[parent].name)).unwrap_or_default(),
                 }
             };
