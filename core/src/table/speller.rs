@@ -4,7 +4,7 @@ use super::{ColumnType, Origin, Row, Table};
 use crate::{
     fields::{
         Unreadable,
-        date::Date,
+        date::{Date, DateForm},
         decimal::Decimal,
         spelling::{DateOrder, DecimalMark, Votes},
         trim_from,
@@ -26,9 +26,14 @@ enum How {
     Plain {
         scale: u8,
     },
-    Formed(crate::fields::date::DateForm),
+    Formed(DateForm),
     Number(DecimalMark),
-    Date(Option<DateOrder>),
+    /// A column may also keep the source's own form of digits, such as `DDMMYY`. It is `kept` if most values have it.
+    Date {
+        order: Option<DateOrder>,
+        own: Option<DateForm>,
+        kept: bool,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,6 +53,8 @@ pub struct Spelling {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Seen {
     pub votes: Votes,
+    /// Dates in the source's own form, less those in any other.
+    in_own_form: i64,
     pub unreadable: u64,
     /// The first value that could not be read.
     pub example: String,
@@ -61,6 +68,7 @@ impl Spelling {
     pub fn merge(&mut self, later: Spelling) {
         for (own, later) in self.columns.iter_mut().zip(later.columns) {
             own.votes.merge(&later.votes);
+            own.in_own_form += later.in_own_form;
             if own.unreadable == 0 {
                 own.example = later.example;
             }
@@ -89,7 +97,12 @@ impl Speller {
                 (ColumnType::Number { .. }, &ColumnType::Number { scale }) => How::Plain { scale },
                 (ColumnType::Number { .. }, _) => How::Number(decimal.unwrap_or_default()),
                 (ColumnType::Date(_), ColumnType::Date(form)) => How::Formed(form.clone()),
-                (ColumnType::Date(_), _) => How::Date(settings.dates.or(Some(DateOrder::Ymd))),
+                (ColumnType::Date(form), _) => How::Date {
+                    order: settings.dates.or(Some(DateOrder::Ymd)),
+                    own: Some(form)
+                        .filter(|form| !form.is_plain() && form.as_str().bytes().all(|it| b"YMD".contains(&it))),
+                    kept: false,
+                },
             };
             (column, how)
         };
@@ -112,9 +125,12 @@ impl Speller {
         for ((_, how), seen) in self.columns.iter_mut().zip(&spelling.columns) {
             match how {
                 How::Number(mark) => *mark = self.stated.0.unwrap_or(seen.votes.mark(self.semicolons).0),
-                // Both sides share a profile, and a year that comes first can be read in only one way.
-                How::Date(order) if seen.votes.order() == Some(DateOrder::Ymd) => *order = Some(DateOrder::Ymd),
-                How::Date(order) => *order = self.stated.1.or(seen.votes.order()),
+                How::Date { order, kept, .. } => {
+                    // Both sides share a profile, and a year that comes first can be read in only one way.
+                    let voted = seen.votes.order();
+                    *order = voted.filter(|&voted| voted == DateOrder::Ymd).or(self.stated.1).or(voted);
+                    *kept = seen.in_own_form > 0;
+                }
                 _ => {}
             }
         }
@@ -127,7 +143,7 @@ impl Speller {
             How::Number(mark) => {
                 Ok((self.stated.0.is_none() && spelling.columns[at].votes.mark(self.semicolons).1).then_some(mark))
             }
-            How::Date(None) if spelling.columns[at].unreadable > 0 => Err(Unreadable),
+            How::Date { order: None, .. } if spelling.columns[at].unreadable > 0 => Err(Unreadable),
             _ => Ok(None),
         }
     }
@@ -156,7 +172,7 @@ impl Speller {
                         && value.len() < 19
                         && value.iter().all(u8::is_ascii_digit)
                 }
-                How::Date(Some(DateOrder::Ymd)) => {
+                How::Date { order: Some(DateOrder::Ymd), own: None, .. } => {
                     Date::parse(value).inspect(|_| seen.votes.add_plain_date()).is_some()
                 }
                 _ => false,
@@ -182,7 +198,15 @@ impl Speller {
             How::Plain { .. } => (Decimal::parse(text).map(Some).ok_or(Unreadable), None),
             How::Number(mark) => (seen.votes.read_number(text, *mark).map(Some), None),
             How::Formed(form) => (Ok(None), Some(form.read(text))),
-            How::Date(order) => (Ok(None), Some(seen.votes.read_date(text, *order))),
+            How::Date { order, own, kept } => {
+                let (spelled, formed) = (seen.votes.read_date(text, *order), own.as_ref().map(|form| form.read(text)));
+                seen.in_own_form += match formed {
+                    None | Some(Ok(None)) => 0,
+                    Some(Ok(_)) if Date::parse(text).is_none() => 1,
+                    _ => -1,
+                };
+                (Ok(None), Some(formed.filter(|_| *kept).unwrap_or(spelled)))
+            }
         };
         let (Ok(number), Ok(date)) = (number, date.unwrap_or(Ok(None))) else {
             if seen.unreadable == 0 {

@@ -72,8 +72,11 @@ fn other_text_is_never_taken_for_a_bank_file() {
     assert_eq!(report.ignored.len(), texts.len(), "{:#?}", report.lines());
 }
 
+/// A first and a last column.
+type Span = (usize, usize);
+
 /// For each type of record, the columns of every figure and repeated value: the code, its column, and the spans.
-fn guarded(folder: &str) -> Vec<(u8, usize, Vec<(usize, usize)>)> {
+fn guarded(folder: &str) -> Vec<(u8, usize, Vec<Span>)> {
     match folder {
         "nacha" => vec![
             (b'6', 1, vec![(4, 11), (12, 12), (30, 39)]),

@@ -5,18 +5,20 @@ use super::*;
 const CAUSES: [&str; 6] = ["excel-damage", "text-cut", "target-short", "loaded-twice", "amount-scale", "amount-sign"];
 const SOURCE: &str = "ID,ACCOUNT,CARD,NAME,AMT\n1,00123,4000123412341234,Marlowe,12.50\n2,00456,5100987698769876,Nandakumar,-7.25\n3,70890,6011555544443333,Reyne,30\n";
 
+type Edit<'t> = (&'t str, &'t str);
+
 fn causes(ran: &Ran) -> Vec<&str> {
     ran.rules().into_iter().filter(|rule| CAUSES.contains(rule)).collect()
 }
 
-fn edited(edits: &[(&str, &str)], key: &str) -> Files {
+fn edited(edits: &[Edit], key: &str) -> Files {
     let target = edits.iter().fold(SOURCE.to_owned(), |text, (old, new)| text.replace(old, new));
     two_csvs(SOURCE, &target, &format!("amount = 'AMT'\nkey = [{key}]"))
 }
 
 #[test]
 fn damage_to_values_is_named_and_is_still_ng() {
-    let cases: [(&str, &str, &[(&str, &str)]); 7] = [
+    let cases: [(&str, &str, &[Edit]); 7] = [
         ("excel-damage", "'ACCOUNT'", &[("00123", "123"), ("00456", "456")]),
         ("excel-damage", "'CARD'", &[("4000123412341234", "4.00012E+15"), ("5100987698769876", "5.10099E+15")]),
         ("excel-damage", "'CARD'", &[("4000123412341234", "4000123412341230")]),

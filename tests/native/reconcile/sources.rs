@@ -31,6 +31,25 @@ fn nacha_entries_reconcile_against_a_payroll() {
 }
 
 #[test]
+fn a_file_reconciles_with_the_table_that_it_gave() {
+    let tables = [
+        ("nacha", "BATCH"),
+        ("aba", "DETAIL"),
+        ("zengin", "DETAIL"),
+        ("cnab240", "SEGMENT_A"),
+        ("copybook", "POSTING"),
+    ];
+    for (folder, table) in tables {
+        let files = Files::fixture(folder);
+        let ran = files.run_on(&Memory::default(), &[OutputKind::Csv]);
+        let name = &ran.report.files[0].name;
+        let settings = format!("\n[reconcile]\nsource = '{name}'\ntarget = 'b.csv'\ntable = '{table}'");
+        let profile = [files.0.get("tallyline.toml").cloned().unwrap_or_default(), settings.into()].concat();
+        assert_ok(&files.with("tallyline.toml", profile).with("b.csv", ran.text(&format!("files/{name}/{table}.csv"))));
+    }
+}
+
+#[test]
 fn two_files_of_a_kind_are_compared_table_for_table() {
     let edited = |old: &str, new: &str, settings| {
         let target = String::from_utf8(nacha()).unwrap().replace(old, new);

@@ -44,6 +44,20 @@ fn a_value_that_breaks_the_convention_or_is_not_exact_is_a_difference() {
 }
 
 #[test]
+fn a_column_may_keep_the_sources_own_form_of_date() {
+    let source = SOURCE.replace("20260901", "01092026").replace("20260914", "14092026").replace("20260915", "15092026");
+    let layout = LAYOUT.replace("DATE(8)", "DATE(DDMMYYYY)");
+    let files = |days| against(&spelled(days, AMOUNTS), KEY).with("layout.md", &layout).with("x.dat", &source);
+    assert_ok(&files(DAYS));
+    assert_ok(&files(["01092026", "14092026", "15092026"]));
+    for days in
+        [["09012026", "14092026", "15092026"], ["01092026", "14092026", "20260915"], ["01092026", DAYS[1], DAYS[2]]]
+    {
+        assert_ng(&files(days), [0, 0, 1]);
+    }
+}
+
+#[test]
 fn day_and_month_are_never_guessed() {
     let files = |profile| {
         two_csvs("ID,DAY\n1,2026-02-03\n", "ID,DAY\n1,03/02/2026\n", &format!("types.DAY = 'DATE'\n{profile}"))
