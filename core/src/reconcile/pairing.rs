@@ -107,6 +107,7 @@ impl Pairing {
             let theirs = match found[..] {
                 _ if by_place && wanted.is_none() => column,
                 [only] => only,
+                [] if wanted.is_none() && !keys.contains(&column) && source.table.is_unused(column) => continue,
                 // Columns of one name pair in their order, when both sides have as many.
                 [_, ..] if found.len() == namesakes.len() => found[namesakes.partition_point(|&at| at < column)],
                 _ => {
@@ -128,6 +129,13 @@ impl Pairing {
         let unused: Vec<_> =
             (0..other.len()).filter(|&at| !pairs.iter().any(|pair| pair.1 == at)).map(|at| &other[at].name).collect();
         findings.extend((!unused.is_empty()).then(|| say::column_extra(list(unused))));
+        for party in [source, target] {
+            if let Origin::Records { beside, .. } = &party.table.rows.origin {
+                findings.extend(
+                    (!beside.is_empty()).then(|| say::table_extra(&party.table.name, party.file, list(beside))),
+                );
+            }
+        }
         let (keys, amount) = (
             pairs.iter().filter(|pair| keys.contains(&pair.0)).count(),
             pairs.iter().position(|pair| Some(pair.0) == amount),
@@ -136,7 +144,7 @@ impl Pairing {
     }
 
     pub fn sides<'t>(&self, source: &Party<'t>, target: &Party<'t>) -> [Side<'t>; 2] {
-        let trim = source.table.rows.is_typed() || target.table.rows.is_typed();
+        let trim = source.table.rows.is_padded() || target.table.rows.is_padded();
         let own = self.pairs.iter().map(|(column, _, kind)| (*column, kind.clone())).collect();
         let other = self.pairs.iter().map(|(_, column, kind)| (*column, kind.clone())).collect();
         [
