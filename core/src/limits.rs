@@ -18,6 +18,8 @@ pub const NESTING: usize = 256;
 pub const RECORD_PATHS: usize = 1_000;
 /// Bytes in a layout, profile, flag, control file or set of statements.
 pub const SETTINGS_BYTES: u64 = 8 * MIB;
+/// Figures that a flag or control file gives about one data file.
+pub const CONTROL_FIGURES: usize = 100;
 /// Bytes that a gzip file or workbook may always expand to.
 pub const EXPANDED_BYTES: u64 = 256 * MIB;
 /// How many times its own size a gzip file or workbook may expand to beyond that.

@@ -2,6 +2,7 @@
 
 use super::encoding::Encoding;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::borrow::Cow;
 
 const ENOUGH_VALUES: usize = 48;
 const LONGEST_VALUE: usize = 96;
@@ -13,6 +14,24 @@ pub struct Sample {
     values: Vec<Vec<u8>>,
     /// Counts repeats too, so that a file with few different values is not read to its end.
     seen: usize,
+    /// Some value was nothing but full-width spaces.
+    wide_spaces: bool,
+}
+
+/// EUC-KR, EUC-JP and GBK share this space, but `chardetng` counts it against Korean, and padding outweighs a name.
+fn without_wide_spaces(value: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memmem::find(value, &[0xA1, 0xA1]).is_none() || str::from_utf8(value).is_ok() {
+        return value.into();
+    }
+    let mut kept = Vec::new();
+    for run in value.chunk_by(|a, b| a == b) {
+        match run {
+            // An odd one ends the character before the spaces.
+            [0xA1, 0xA1, ..] => kept.extend(run[..run.len() % 2].iter().chain(b" ")),
+            _ => kept.extend(run),
+        }
+    }
+    kept.into()
 }
 
 /// No encoding that is guessed has these bytes inside a character.
@@ -33,9 +52,12 @@ impl Sample {
             }
             let start = high - rest[..high].iter().rev().take(16).take_while(|byte| byte.is_ascii_alphabetic()).count();
             let end = rest[high..].iter().position(parts_values).map_or(rest.len(), |length| high + length);
+            let value = without_wide_spaces(&rest[start..end]);
             self.seen += 1;
-            if !self.values.iter().any(|known| *known == rest[start..end]) {
-                self.values.push(rest[start..end].to_vec());
+            if value.is_ascii() {
+                self.wide_spaces = true;
+            } else if !self.values.iter().any(|known| *known == *value) {
+                self.values.push(value.into_owned());
             }
             rest = &rest[end..];
         }
@@ -43,7 +65,14 @@ impl Sample {
     }
 
     pub fn is_enough(&self) -> bool {
-        self.values.len() >= ENOUGH_VALUES || self.seen >= 40 * ENOUGH_VALUES
+        // A unit or a status on every record must not end the search for the names.
+        let patience = if self.values.len() < 4 * VALUES_PER_VOTE { 200_000 } else { 2_000 };
+        self.values.len() >= ENOUGH_VALUES || self.seen >= patience
+    }
+
+    /// Whether it has too few values for a guess to be trusted.
+    pub fn is_scant(&self) -> bool {
+        (1..VALUES_PER_VOTE).contains(&self.values.len())
     }
 
     /// Whether it is too long to be valid UTF-8 by chance.
@@ -56,12 +85,19 @@ impl Sample {
     /// and the values that the winner cannot decode are left out of the final question.
     pub fn guess(&self) -> Encoding {
         let values: Vec<&[u8]> = self.values.iter().map(Vec::as_slice).collect();
-        if values.iter().all(|value| str::from_utf8(value).is_ok()) {
+        if values.is_empty() && self.wide_spaces {
+            return Encoding::Standard(encoding_rs::EUC_KR);
+        }
+        // A legacy value is seldom valid UTF-8, and most of a file's never are.
+        let utf8 = values.iter().filter(|value| str::from_utf8(value).is_ok()).count();
+        if utf8 == values.len() || utf8 * 2 > values.len() {
             return Encoding::UTF_8;
+        }
+        if let [only] = values[..] {
+            return ask_alone(only);
         }
         let without = |at: usize| [&values[..at], &values[at + 1..]].concat();
         let mut votes: Vec<Encoding> = match values.len() {
-            1 => Vec::new(),
             count if count < 4 * VALUES_PER_VOTE => (0..count).map(|at| ask(&without(at))).collect(),
             _ => values.chunks_exact(VALUES_PER_VOTE).map(ask).collect(),
         };
@@ -77,6 +113,18 @@ impl Sample {
             None => ask(&values),
         }
     }
+}
+
+/// With no other value to go by, one that may have been cut inside its last character is also asked about without it.
+fn ask_alone(value: &[u8]) -> Encoding {
+    let whole = ask(&[value]);
+    let end = value.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(0);
+    let before = |cut: usize| {
+        value.get(..(end + 1).checked_sub(cut)?).filter(|rest| rest.iter().filter(|byte| !byte.is_ascii()).count() >= 4)
+    };
+    let mut shorter = [1, 2].into_iter().filter_map(before).map(|rest| ask(&[rest]));
+    let cut_off = |guess: &Encoding| !guess.is_single_byte() && guess.decode(&value[..=end]).is_err();
+    shorter.find(|guess| whole.is_single_byte() && cut_off(guess)).unwrap_or(whole)
 }
 
 fn ask(values: &[&[u8]]) -> Encoding {
@@ -96,6 +144,17 @@ pub fn of_whole(bytes: &[u8]) -> Encoding {
     let mut sample = Sample::default();
     sample.take(bytes, true);
     sample.guess()
+}
+
+/// UTF-16 with no byte order mark, which `chardetng` does not know: every other byte of its ASCII is zero.
+pub fn unmarked_utf16(head: &[u8]) -> Option<Encoding> {
+    let units = head[..head.len().min(4096)].as_chunks::<2>().0;
+    let mostly = |test: fn(&[u8; 2]) -> bool| units.iter().filter(|unit| test(unit)).count() * 2 > units.len();
+    match () {
+        _ if mostly(|unit| matches!(unit, [9..=126, 0])) => Some(Encoding::Standard(encoding_rs::UTF_16LE)),
+        _ if mostly(|unit| matches!(unit, [0, 9..=126])) => Some(Encoding::Standard(encoding_rs::UTF_16BE)),
+        _ => None,
+    }
 }
 
 /// `chardetng` knows no EBCDIC. Records are mostly spaces and digits, which have other bytes there.

@@ -1,7 +1,10 @@
 //! A data file's content as plain bytes that can be entered anywhere: gzip is unpacked, and UTF-16 converted.
 
 use crate::{
-    fields::{encoding::Encoding, guess::Sample},
+    fields::{
+        encoding::Encoding,
+        guess::{self, Sample},
+    },
     findings::{
         Finding,
         catalogue::{drop as say, fixed},
@@ -62,6 +65,15 @@ impl Content {
             }
         }
         Ok(content)
+    }
+
+    /// Converts a file that is known to be all text, if it is UTF-16 that `open` could not be sure of.
+    pub async fn convert_utf16(&mut self, host: &dyn Host) -> Attempt<()> {
+        let marked = encoding_rs::Encoding::for_bom(&self.head).filter(|(_, length)| *length == 2);
+        match marked.map(|(encoding, _)| Encoding::Standard(encoding)).or_else(|| guess::unmarked_utf16(&self.head)) {
+            Some(encoding) if self.converted.is_none() => self.convert(host, encoding).await,
+            _ => Ok(()),
+        }
     }
 
     /// Only the start of a file, to tell its format by. It must not be read any further.

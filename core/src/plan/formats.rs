@@ -52,9 +52,12 @@ pub fn may_be_data(path: &str) -> bool {
     let others = "md markdown pdf doc docx hwp ppt pptx xls rtf png jpg jpeg gif svg html htm log zip 7z rar tar toml yaml yml ini \
         sort jcl sql sh bat py js exe tmp part filepart crdownload crswap bak done fin rdy trg flg";
     let name = names::split_folder(path).1.to_lowercase();
-    let system =
-        ["~$", "readme", "license", "thumbs.db"].iter().any(|start| name.starts_with(start) && !name.ends_with(".dat"));
-    let hidden = path.split('/').any(|part| (part.starts_with('.') && part != "..") || part == "__MACOSX");
+    let about = ["readme", "license"].iter().any(|start| name.starts_with(start));
+    let system = name.starts_with("~$")
+        || name == "thumbs.db"
+        || (about && ["", "txt"].contains(&names::extension(path).as_str()));
+    let hidden =
+        path.split('/').any(|part| (part.starts_with('.') && part != "." && part != "..") || part == "__MACOSX");
     !system && !hidden && !others.split(' ').any(|other| other == names::extension(path))
 }
 

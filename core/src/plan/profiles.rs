@@ -40,7 +40,11 @@ impl Profiles {
             }
             *used = true;
             let profile = async {
-                Ok(Profile::parse(&entry.name, &encoding_rs::UTF_8.decode(&read_small(host, entry).await?).0)?)
+                Ok(Profile::parse(
+                    &entry.name,
+                    &crate::layout::read::text(&read_small(host, entry).await?)
+                        .map_err(|finding| finding.within(&entry.name))?,
+                )?)
             };
             match profile.await.map_err(crate::host::Stop::finding) {
                 Ok(profile) => dropped.push(Arc::new(Settings {

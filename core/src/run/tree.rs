@@ -7,7 +7,8 @@ use super::{
 use crate::{
     export::bundle,
     findings::catalogue::drop as say,
-    host::{Blob, Error, Extent, Host, Result},
+    frame::content::Content,
+    host::{Blob, Error, Extent, Host, Result, read},
     verify::control::digest::Algorithm,
 };
 
@@ -77,20 +78,41 @@ impl Run {
         archive: Blob,
         existing: &dyn Fn(&str) -> Option<Blob>,
     ) -> Result<Option<String>> {
-        let digest = async |blob: Blob| Algorithm::Sha256.of(host, blob, &[Extent::unverified(0..blob.size)]).await;
         let (mut path, mut copy, mut there) = (wanted.to_owned(), 1, false);
         while let Some(taken) = existing(&path) {
-            there = taken.size == archive.size && digest(taken).await? == digest(archive).await?;
+            there = holds_the_same(host, taken, archive).await?;
             if there {
                 break;
             }
             copy += 1;
             path = format!("{}.{copy}.gz", wanted.trim_end_matches(".gz"));
         }
-        if copy > 1 {
-            self.report.files[at].findings.push(say::archive_renamed(wanted, &path));
+        let renamed = say::archive_renamed(wanted, &path);
+        if copy > 1 && !self.report.files[at].findings.contains(&renamed) {
+            self.report.files[at].findings.push(renamed);
             self.report.conclude();
         }
         Ok(Some(path).filter(|_| !there))
     }
+}
+
+/// Whether two archives unpack to the same bytes. Another host or release may have packed them differently.
+async fn holds_the_same(host: &dyn Host, one: Blob, other: Blob) -> Result<bool> {
+    let digest = async |blob: Blob| Algorithm::Sha256.of(host, blob, &[Extent::unverified(0..blob.size)]).await;
+    // A gzip stream ends with its content's checksum and length.
+    let end = async |blob: Blob| read(host, blob, blob.size.saturating_sub(8)..blob.size).await;
+    if end(one).await? != end(other).await? {
+        return Ok(false);
+    } else if one.size == other.size && digest(one).await? == digest(other).await? {
+        return Ok(true);
+    }
+    let unpacked = async |blob: Blob| match Content::open(host, "archive.gz", blob).await {
+        Ok(content) => {
+            let digest = digest(content.unpacked).await;
+            host.discard(content.unpacked);
+            digest.map(Some)
+        }
+        Err(stop) => stop.finding().map(|_| None),
+    };
+    Ok(unpacked(one).await?.zip(unpacked(other).await?).is_some_and(|(one, other)| one == other))
 }

@@ -29,6 +29,7 @@ use std::sync::Arc;
 
 pub async fn verify(host: &dyn Host, content: &mut Content, profile: &Profile) -> Attempt<Verified> {
     let stated = profile.csv().encoding();
+    content.convert_utf16(host).await?;
     if let Some(ebcdic) = stated.filter(|stated| stated.is_ebcdic() && content.converted.is_none()) {
         content.convert(host, ebcdic).await?;
     }

@@ -61,31 +61,34 @@ pub async fn in_encoding(
     stated: Option<Encoding>,
     check: impl AsyncFn(&mut Content, Encoding) -> Attempt<Verified>,
 ) -> Attempt<Verified> {
-    let sample = content.head_sample();
-    let encoding = match stated {
+    let mut sample = content.head_sample();
+    let mut searched = sample.is_enough() || content.is_at_hand();
+    let mut encoding = match stated {
         _ if content.converted.is_some() => Encoding::UTF_8,
         Some(stated) if !stated.can_be_cut() => content.convert(host, stated).await.map(|()| Encoding::UTF_8)?,
         Some(stated) => stated,
         None if content.bom() > 0 => Encoding::UTF_8,
         None => match sample.guess() {
-            guess if guess == Encoding::UTF_8 || sample.is_enough() || content.is_at_hand() => guess,
-            _ => content.sample(host).await?.guess(),
+            guess if guess == Encoding::UTF_8 || searched => guess,
+            _ => {
+                (sample, searched) = (content.sample(host).await?, true);
+                sample.guess()
+            }
         },
     };
     let mut verified = check(content, encoding).await?;
     // Most files need no second look: they are valid UTF-8, or show their encoding in their first values.
     let misread = |finding: &Finding| ["bad-encoding", "record-length", "width-unit"].contains(&finding.rule.as_str());
-    let unsure = stated.is_none()
-        && content.bom() == 0
-        && content.converted.is_none()
-        && !content.is_at_hand()
-        && !sample.is_enough();
+    let unsure = stated.is_none() && content.bom() == 0 && content.converted.is_none() && !searched;
     if unsure && verified.findings.iter().any(misread) {
-        let guess = content.sample(host).await?.guess();
-        if guess != encoding {
-            verified = check(content, guess).await?;
+        sample = content.sample(host).await?;
+        let first = std::mem::replace(&mut encoding, sample.guess());
+        if first != encoding {
+            verified = check(content, encoding).await?;
         }
     }
+    let is_weak = stated.is_none() && encoding != Encoding::UTF_8 && sample.is_scant();
+    verified.findings.extend(is_weak.then(|| say::encoding_doubtful(encoding)));
     // A legacy encoding can decode UTF-8 without a fault, into other characters.
     if let Some(stated) =
         stated.filter(|&stated| stated != Encoding::UTF_8 && !stated.is_ebcdic() && content.converted.is_none())

@@ -36,6 +36,7 @@ catalogue! {
         fn no_amount(file, declared) "{file} declares a total of {declared}, but not of which field. Set amount under [control]." "{file}의 합계 {declared}이(가) 어느 필드의 것인지 알 수 없습니다. [control]에 amount를 설정하세요.";
         fn implied_decimals(file, declared, found, decimals) "{file} declares {declared} and the records add up to {found}. Set decimals = {decimals} under [control] if the point is implied." "{file}에는 {declared}, 실제 합계는 {found}입니다. 소수점이 생략된 것이면 [control]에 decimals = {decimals}을(를) 설정하세요.";
         fn count_doubtful(file, declared) "{file} declares {declared} records, but the first row could be a header or a record. Set header under [csv]." "{file}에는 {declared}건이지만 첫 행이 헤더인지 레코드인지 알 수 없습니다. [csv]에 header를 설정하세요.";
+        fn header_decides() "The control figures agree, but the first row could be a record that the outputs leave out. Set header under [csv]." "컨트롤 수치는 일치하지만 첫 행이 출력에서 빠지는 레코드일 수 있습니다. [csv]에 header를 설정하세요.";
         fn count_alone() "The count agrees, but the last line has no line end, so its last value may be cut off." "건수는 맞지만 마지막 줄에 줄 바꿈이 없어 마지막 값이 잘렸을 수 있습니다.";
     }
     "control-note" Note {

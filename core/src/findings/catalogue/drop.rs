@@ -65,6 +65,7 @@ catalogue! {
         fn limit_kinds(most) "There are more kinds of record than the limit of {most}." "레코드 종류가 한도 {most}개를 넘습니다.";
         fn limit_nesting(most) "Nesting is deeper than the limit of {most} levels." "중첩이 한도 {most}단계를 넘습니다.";
         fn limit_size(file, most) "{file} is larger than the limit of {most} bytes." "{file} 크기가 한도 {most}바이트를 넘습니다.";
+        fn limit_figures(file, most) "{file} has more figures than the limit of {most}." "{file}의 수치가 한도 {most}개를 넘습니다.";
         fn limit_expanded(most) "It expands past the limit of {most} bytes." "압축을 풀면 한도 {most}바이트를 넘습니다.";
         fn limit_key(most) "Differing records that share one key take more than the limit of {most} bytes. Choose a key with more values." "같은 키를 가진 차이 레코드가 한도 {most}바이트를 넘습니다. 값이 더 다양한 키를 고르세요.";
         fn limit_digits(most) "A sum has more than the limit of {most} digits." "합계가 한도 {most}자리를 넘습니다.";

@@ -70,6 +70,11 @@ catalogue! {
         fn really_utf8(declared) "The profile says {declared}, but the file is UTF-8, and its text would be garbled." "프로필은 {declared}이지만 파일은 UTF-8이어서 글자가 깨집니다.";
         fn unwritable(field, found, encoding) "{field} holds {found}, which {encoding} cannot write." "{field}의 값 {found}은(는) {encoding}(으)로 쓸 수 없습니다.";
     }
+    "encoding-doubtful" Warning {
+        means "The encoding was guessed from one or two values, so their text may be garbled." "값 한두 개로 인코딩을 추정했으므로 글자가 깨졌을 수 있습니다.";
+        next "Look at those values, and state the encoding in the profile." "해당 값을 확인하고 프로필에 인코딩을 지정하세요.";
+        fn encoding_doubtful(found) "{found} is a guess from very little text." "{found}은(는) 아주 적은 글자로 추정한 인코딩입니다.";
+    }
     "bad-value" Error {
         means "A field holds a value that its rule does not allow." "규칙이 허용하지 않는 값입니다.";
         next "Ask the sender to mend the value, or add it to the rule." "송신 측에 수정을 요청하거나 규칙에 값을 추가하세요.";

@@ -66,7 +66,12 @@ impl Columns {
 
     /// The record that a row says it belongs to.
     pub fn section<'c>(&self, cells: &'c [String]) -> Option<&'c str> {
-        Some(cells.get(self.section?)?.trim()).filter(|text| super::heading::read(2, text).is_some())
+        match cells.get(self.section?)?.trim() {
+            "H" => Some("Header (H)"),
+            "D" => Some("Data (D)"),
+            "T" => Some("Trailer (T)"),
+            text => super::heading::read(2, text).map(|_| text),
+        }
     }
 
     /// The row's field, or `None` for an empty row or a row of totals.

@@ -9,10 +9,11 @@ use crate::{
     fields::{encoding::Encoding, guess},
     findings::{
         Finding,
-        catalogue::{fixed, layout as say},
+        catalogue::{drop, fixed, layout as say},
         hex, quoted,
     },
     frame::{dialect, workbook},
+    limits,
     plan::names,
 };
 use columns::Columns;
@@ -42,7 +43,8 @@ pub fn table(name: &str, bytes: &[u8]) -> Result<Draft, Finding> {
 
 /// Reads a table that was copied from a specification or a spreadsheet.
 pub fn pasted(text: &str) -> Result<Draft, Finding> {
-    if text.contains("|-") || text.contains("| -") || text.contains("|:-") {
+    let is_rule = |line: &str| line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c));
+    if text.split(['\r', '\n']).any(is_rule) {
         return assemble(markdown::blocks(text));
     }
     // Titles and notes can outnumber a short table's rows, so the headings decide the delimiter.
@@ -61,7 +63,7 @@ pub fn pasted(text: &str) -> Result<Draft, Finding> {
 pub fn text(bytes: &[u8]) -> Result<String, Finding> {
     let (encoding, bytes) = match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, bom)) => (Encoding::Standard(encoding), &bytes[bom..]),
-        None => (guess::of_whole(bytes), bytes),
+        None => (guess::unmarked_utf16(bytes).unwrap_or_else(|| guess::of_whole(bytes)), bytes),
     };
     encoding.decode(bytes).map_err(|bad| fixed::undecodable_text(encoding, hex(&bytes[bad])))
 }
@@ -78,7 +80,7 @@ fn sheet(rows: Vec<Vec<String>>) -> impl Iterator<Item = Block> {
 
 fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
     let mut draft = Draft::default();
-    let (mut columns, mut section) = (None::<Columns>, String::new());
+    let (mut columns, mut section, mut fields) = (None::<Columns>, String::new(), 0);
     // A heading with no role, which must not stand between a record's fields and more fields.
     let mut stray: Option<String> = None;
     for block in blocks {
@@ -104,6 +106,10 @@ fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
                     continue;
                 };
                 let Some(mut field) = columns.field(&cells)? else { continue };
+                fields += 1;
+                if fields > limits::FIELDS {
+                    return Err(drop::limit_fields(limits::FIELDS));
+                }
                 if let Some(record) = columns.section(&cells).filter(|text| *text != section) {
                     section = record.to_owned();
                     draft.records.push(heading::read(2, record).ok_or_else(|| say::no_role(quoted(record)))?);
@@ -127,7 +133,18 @@ fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
     if let Some(title) = draft.records.first().filter(|first| first.fields.is_empty() && first.role == Role::Data) {
         draft.length = draft.length.or(title.length);
     }
-    draft.records.retain(|record| !record.fields.is_empty() || matches!(record.role, Role::Group | Role::Filler));
+    // A header or trailer whose table could not be read must be refused, or a file without it would be handed on.
+    let mut described: Vec<Role> =
+        draft.records.iter().filter(|record| !record.fields.is_empty()).map(|record| record.role).collect();
+    described.dedup();
+    draft.records.retain(|record| match record.role {
+        _ if !record.fields.is_empty() => true,
+        Role::Data => false,
+        Role::Header | Role::Trailer => {
+            !record.brackets.is_empty() && !described.is_empty() && !described.contains(&record.role)
+        }
+        Role::Group | Role::Filler => true,
+    });
     if draft.records.is_empty() { Err(say::no_table()) } else { Ok(draft) }
 }
 

@@ -39,6 +39,10 @@ fn key(text: &str) -> Option<Key> {
     let squeezed = words::squeeze(text);
     let is = |known: &str| known.split(' ').any(|known| known == squeezed);
     let has = |known| words::has_any(text, known);
+    let counts = words::is_count(text)
+        || ["processed", "written", "exported", "sent"]
+            .iter()
+            .any(|done| squeezed.strip_suffix(done).is_some_and(words::is_count));
     Some(match () {
         _ if is("file filename datafile lookupfile name path dataset 파일 파일명") => Key::Name,
         _ if has("md5 sha1 sha256 sha512 sha sha2 checksum digest crc crc32 체크섬")
@@ -47,9 +51,12 @@ fn key(text: &str) -> Option<Key> {
             Key::Digest
         }
         _ if has("date time timestamp dt ts id seq sequence version status 일자 일시 날짜")
-            || is("job run batch pid sender receiver created generated algorithm files datafiles lookupfiles") =>
+            || is(
+                "job run batch pid sender receiver created generated algorithm files totalfiles datafiles lookupfiles",
+            ) =>
         {
-            Key::Remark
+            // `ID_COUNT` and `ID_HASH_TOTAL` are figures, though not known ones.
+            return (!counts && !has("total sum") || has("time files") || is("totalfiles")).then_some(Key::Remark);
         }
         // A count of errors or of columns is not the count of records.
         _ if has(
@@ -59,7 +66,7 @@ fn key(text: &str) -> Option<Key> {
             return None;
         }
         _ if has("size bytes byte 크기") && !has("record") || is("filesize length filelength") => Key::Size,
-        _ if words::is_count(text) => Key::Count,
+        _ if counts => Key::Count,
         _ if words::is_total(text) || words::is_amount(text) => Key::Total,
         _ => return None,
     })
@@ -81,7 +88,7 @@ impl<'a> Claims<'a> {
         let lines = text
             .split(['\n', '\r', '\u{85}'])
             .map(|line| line.trim_matches(|c: char| c.is_whitespace() || "\u{1A}\0".contains(c)));
-        for line in lines.filter(|line| line.chars().any(char::is_alphanumeric) && !line.starts_with('#')) {
+        for line in lines.filter(|line| line.chars().any(char::is_alphanumeric) && !line.starts_with(['#', ';'])) {
             let cells = cells(line);
             let is_heading = cells.iter().filter(|cell| key(cell).is_some()).count() > 1
                 && !cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
@@ -116,6 +123,14 @@ impl<'a> Claims<'a> {
             .split_once('(')
             .and_then(|(_, rest)| rest.rsplit_once(')'))
             .and_then(|(name, rest)| Some((name, rest.trim().strip_prefix('=')?.trim())));
+        // SFV: the name, then a CRC-32. With no letter in it, it could as well be a count.
+        if let [name, crc] = *cells
+            && self.is_ours(name)
+            && crc.contains(char::is_alphabetic)
+            && let Some((algorithm, bytes)) = Algorithm::read(crc, true)
+        {
+            return self.all.push((Some(name.to_owned()), Claim::Digest(algorithm, bytes)));
+        }
         let spaced: String = line.split(' ').collect();
         let forms = [gnu, bsd, Some(("-", spaced.as_str()))].into_iter().flatten();
         if let Some((name, (algorithm, bytes))) =
@@ -151,20 +166,25 @@ impl<'a> Claims<'a> {
         pairs.sort_by_key(|(name, _)| key(name) != Some(Key::Name));
         for (name, value) in pairs {
             let said = format!("{name}={value}");
+            let figure = without_unit(value).as_bytes();
             let number = || {
-                spelling::number(value.as_bytes(), DecimalMark::Point)
-                    .or_else(|_| spelling::number(value.as_bytes(), DecimalMark::Comma))
+                spelling::number(figure, DecimalMark::Point)
+                    .or_else(|_| spelling::number(figure, DecimalMark::Comma))
                     .ok()
             };
+            // A spreadsheet writes `24.0`, but `1.000` could be one or a thousand.
             let whole = || {
-                number()
-                    .and_then(|number| u64::try_from(number.at_scale(0)?.units).ok())
-                    .filter(|_| !value.contains('.'))
+                let number = number().filter(|number| number.scale < 3)?;
+                let one = 10i128.pow(number.scale.into());
+                u64::try_from(number.units / one).ok().filter(|_| number.units % one == 0)
             };
             let ignored = self.ignored.iter().any(|ignored| words::squeeze(ignored) == words::squeeze(name));
             let claim = match key(name).filter(|_| !ignored) {
                 Some(Key::Name) => {
-                    self.subject = Some(value.to_owned()).filter(|name| !name.is_empty());
+                    // A `path` may be a folder, and a `name` the job's.
+                    if words::squeeze(name).contains("file") || has_extension(value) || self.is_ours(value) {
+                        self.subject = Some(value.to_owned()).filter(|name| !name.is_empty());
+                    }
                     Some(Claim::Remark(said.clone()))
                 }
                 Some(Key::Count) => whole().map(Claim::Count),
@@ -175,7 +195,9 @@ impl<'a> Claims<'a> {
                     Some(Claim::Remark(said.clone()))
                 }
                 Some(Key::Digest) => {
-                    Algorithm::read(value, true).map(|(algorithm, bytes)| Claim::Digest(algorithm, bytes))
+                    // PowerShell puts the path after it.
+                    let digest = value.split_whitespace().find_map(|word| Algorithm::read(word, true));
+                    digest.map(|(algorithm, bytes)| Claim::Digest(algorithm, bytes))
                 }
                 None if !ignored
                     && !is_moment(value)
@@ -191,16 +213,12 @@ impl<'a> Claims<'a> {
 
     /// Values with no keys: a name, a date, then a count and a total.
     fn positions(&mut self, line: &str, cells: &[&str]) {
-        let is_name = |cell: &&str| {
-            self.is_ours(cell)
-                || (names::extension(cell).starts_with(char::is_alphabetic) && names::extension(cell).len() <= 5)
-        };
-        let name = cells.iter().copied().find(is_name);
+        let name = cells.iter().copied().find(|cell| self.is_ours(cell) || has_extension(cell));
         let (mut claims, mut numbers, mut has_words) = (Vec::new(), Vec::new(), false);
         for &cell in cells.iter().filter(|&&cell| Some(cell) != name && !cell.is_empty()) {
             // A total can look like a date, but it comes after the count.
             let dated = is_moment(cell)
-                && (numbers.is_empty()
+                && (numbers.len() != 1
                     || cell.contains(['-', '/', ':'])
                     || Date::parse(cell.as_bytes()) == names::date(self.data_file));
             match (Algorithm::read(cell, false), spelling::number(cell.as_bytes(), DecimalMark::Point).ok()) {
@@ -231,9 +249,25 @@ impl<'a> Claims<'a> {
             }
             _ => vec![Claim::Unknown(line.to_owned())],
         });
+        // A sentence may name the program that wrote it.
+        let name = name.filter(|_| cells.len() == 1 || !matches!(claims[..], [Claim::Remark(_)]));
         let subject = name.map(str::to_owned).or(self.subject.clone());
         self.all.extend(claims.into_iter().map(|claim| (subject.clone(), claim)));
     }
+}
+
+fn has_extension(text: &str) -> bool {
+    let extension = names::extension(text);
+    extension.starts_with(char::is_alphabetic) && extension.len() <= 5
+}
+
+/// `20` of `20 records`. A unit that scales its number, such as `KB`, stays and makes it unreadable.
+fn without_unit(value: &str) -> &str {
+    let figure = value.trim_end_matches(char::is_alphabetic);
+    let known =
+        words::has_any(&value[figure.len()..], "record records row rows line lines byte bytes krw usd eur jpy gbp")
+            || ["건", "원", "바이트"].contains(&&value[figure.len()..]);
+    if known { figure.trim_end() } else { value }
 }
 
 fn bare(text: &str) -> &str {
@@ -253,7 +287,8 @@ fn cells(line: &str) -> Vec<&str> {
 /// Every `key=value` or `key: value` of a line. The colons of a time are not among them.
 fn assignments(line: &str) -> Vec<(&str, &str)> {
     let mut keys: Vec<(usize, usize)> = Vec::new();
-    for (sign, _) in line.match_indices(['=', ':']) {
+    // Nor is that of `C:\`.
+    for (sign, _) in line.match_indices(['=', ':']).filter(|(at, _)| !line[*at..].starts_with(":\\")) {
         let before = line[..sign].trim_end_matches([' ', '"', '\'']);
         let start = before.rfind([' ', ',', ';', '|', '&', '\t', '{', '=', ':']).map_or(0, |at| at + 1);
         let follows_sign =

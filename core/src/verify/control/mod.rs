@@ -45,6 +45,9 @@ pub async fn apply(
     if counted && !whole && verified.open_end {
         verified.findings.push(say::count_alone());
     }
+    if (counted || whole) && verified.doubtful_header {
+        verified.findings.push(say::header_decides());
+    }
     verified.vouched |= counted || whole;
     Ok(())
 }
@@ -81,7 +84,8 @@ impl Judge<'_> {
         let ignored = self.profile.control().ignore.unwrap_or_default();
         let claims = Claims::read(&text, &self.content.name, &ignored);
         let mut subjects: Vec<&String> = claims.all.iter().filter_map(|(subject, _)| subject.as_ref()).collect();
-        subjects.dedup();
+        // One file can be named in two ways, with and without its folder.
+        subjects.dedup_by(|a, b| a == b || (claims.is_ours(a) && claims.is_ours(b)));
         let (many, ours) = (subjects.len() > 1, subjects.iter().any(|subject| claims.is_ours(subject)));
         // A lone digest proves itself, whatever the file was called when it was made.
         let lone_digest =
@@ -96,9 +100,15 @@ impl Judge<'_> {
             .map(|(subject, _)| !many || subject.as_ref().is_some_and(|subject| claims.is_ours(subject)))
             .collect();
         let (mut figures, mut remarks, mut garbled) = (Vec::new(), Vec::new(), false);
-        for (_, claim) in
-            claims.all.into_iter().zip(kept).filter(|(_, kept)| *kept).map(|(claim, _)| claim).take(limits::PLACES)
-        {
+        let mut room = limits::CONTROL_FIGURES;
+        for ((_, claim), _) in claims.all.into_iter().zip(kept).filter(|(_, kept)| *kept) {
+            if !matches!(claim, Claim::Remark(_)) {
+                let Some(left) = room.checked_sub(1) else {
+                    findings.push(drop::limit_figures(file, limits::CONTROL_FIGURES));
+                    return Ok(Vec::new());
+                };
+                room = left;
+            }
             match claim {
                 Claim::Remark(text) => remarks.push(quoted(&text)),
                 Claim::Unknown(text) => findings.push(say::unknown_figure(file, quoted(&text))),

@@ -129,6 +129,7 @@ pub async fn verify(
     document: Document,
     profile: &Profile,
 ) -> Attempt<Verified> {
+    content.convert_utf16(host).await?;
     let declared = (document == Document::Xml).then(|| xml::declared_encoding(&content.head)).flatten();
     let encoding = match declared.filter(|declared| declared.can_be_cut()) {
         _ if content.converted.is_some() || content.bom() > 0 => Encoding::UTF_8,

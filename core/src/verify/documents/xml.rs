@@ -126,12 +126,22 @@ pub(super) async fn read(input: &mut Input<'_>, outline: &mut Outline<'_>) -> At
     }
 }
 
-/// The outermost elements that repeat. Where none does, the root's children, unless they are empty wrappers.
+/// The outermost elements that repeat. Where none does, the root's children, unless all are empty wrappers.
 pub(super) fn choices(outline: &Outline) -> Vec<usize> {
     let elements = || (BEYOND + 1..outline.nodes.len()).filter(|&node| outline.nodes[node].is_list);
     let repeats = |node: usize| outline.nodes[node].count > 1;
     let outermost: Vec<_> =
         elements().filter(|&node| repeats(node) && !outline.ancestors(node).skip(1).any(repeats)).collect();
-    let children = elements().filter(|&node| outline.ancestors(node).count() == 3 && outline.nodes[node].nests);
-    if outermost.is_empty() { children.collect() } else { outermost }
+    let depth = |node: usize| outline.ancestors(node).count() - 1;
+    let children: Vec<_> = elements().filter(|&node| depth(node) == 2).collect();
+    match outermost[..] {
+        [] if children.iter().any(|&node| outline.nodes[node].nests) => children,
+        // A lone order with an id and three items may be one record or three.
+        [only] if depth(only) > 2 => {
+            let parent = outline.nodes[only].parent;
+            let has_fields = elements().any(|node| node != only && outline.nodes[node].parent == parent);
+            [only].into_iter().chain(has_fields.then_some(parent)).collect()
+        }
+        _ => outermost,
+    }
 }

@@ -170,6 +170,8 @@ impl Lengths {
         list.retain(|finding| {
             !drifted || !["bad-number", "bad-date", "bad-encoding", "trailer-total"].contains(&finding.rule.as_str())
         });
+        // Records after the trailer are also why its figures differ.
+        list.sort_by_key(|finding| finding.rule != "after-trailer");
         let always_off = self
             .off
             .iter()
