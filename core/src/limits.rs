@@ -16,8 +16,10 @@ pub const DIGITS: usize = 38;
 pub const NESTING: usize = 256;
 /// Different lists in a JSON file, or element paths in an XML file, that could be its records.
 pub const RECORD_PATHS: usize = 1_000;
-/// Bytes in a layout, profile, flag, control file or set of statements.
+/// Bytes in a layout, profile or set of statements.
 pub const SETTINGS_BYTES: u64 = 8 * MIB;
+/// Bytes in a flag or control file.
+pub const CONTROL_BYTES: u64 = MIB;
 /// Figures that a flag or control file gives about one data file.
 pub const CONTROL_FIGURES: usize = 100;
 /// Bytes that a gzip file or workbook may always expand to.

@@ -51,7 +51,9 @@ impl Sample {
                 break;
             }
             let start = high - rest[..high].iter().rev().take(16).take_while(|byte| byte.is_ascii_alphabetic()).count();
-            let end = rest[high..].iter().position(parts_values).map_or(rest.len(), |length| high + length);
+            // Where fields are full and records have no line ends, only numbers part the values.
+            let ends = |&at: &usize| parts_values(&rest[at]) || (rest[at].is_ascii_digit() && rest[at - 1].is_ascii_digit());
+            let end = (high + 1..rest.len()).find(ends).unwrap_or(rest.len());
             let value = without_wide_spaces(&rest[start..end]);
             self.seen += 1;
             if value.is_ascii() {
@@ -124,7 +126,7 @@ fn ask_alone(value: &[u8]) -> Encoding {
     };
     let mut shorter = [1, 2].into_iter().filter_map(before).map(|rest| ask(&[rest]));
     let cut_off = |guess: &Encoding| !guess.is_single_byte() && guess.decode(&value[..=end]).is_err();
-    shorter.find(|guess| whole.is_single_byte() && cut_off(guess)).unwrap_or(whole)
+    shorter.find(|guess| (whole.is_single_byte() || *guess == Encoding::UTF_8) && cut_off(guess)).unwrap_or(whole)
 }
 
 fn ask(values: &[&[u8]]) -> Encoding {

@@ -52,7 +52,8 @@ impl Splitter {
         if left == 0 || window.bytes.is_empty() {
             return if window.bytes.is_empty() { Next::More } else { Next::Skip(window.bytes.len()) };
         }
-        let bytes = &window.bytes[..left.min(window.bytes.len() as u64) as usize];
+        // A row that goes on past this is too long, wherever it ends.
+        let bytes = &window.bytes[..left.min(window.bytes.len().min(limits::ROW_BYTES + 2) as u64) as usize];
         let last = window.last || left <= window.bytes.len() as u64;
         let (mut at, mut delimiters, mut start) = (0, 0, 0);
         self.spans.clear();

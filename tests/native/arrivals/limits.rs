@@ -48,9 +48,10 @@ fn records_past_the_limit_of_paths_are_never_miscounted() {
 
 #[test]
 fn settings_and_control_files() {
-    for name in ["layout.md", "tallyline.toml", FLAG] {
+    for name in ["layout.md", "tallyline.toml"] {
         assert_refused(&clean().with(name, vec![b' '; SETTINGS_BYTES as usize + 1]), SETTINGS_BYTES);
     }
+    assert_refused(&clean().with(FLAG, vec![b' '; CONTROL_BYTES as usize + 1]), CONTROL_BYTES);
     assert_refused(&clean().with(FLAG, "count=6\n".repeat(CONTROL_FIGURES + 1)), CONTROL_FIGURES);
 }
 

@@ -7,18 +7,24 @@ use crate::{
     plan::words,
 };
 
+/// Each trailer field is held against each data field. Past this many pairs, the layout must give its rules.
+const MOST_PAIRS: usize = 200_000;
+
 pub fn trailer_rules(layout: &mut Layout) {
+    let fields = |role| layout.kinds.iter().filter(|kind| kind.role == role).map(|kind| kind.fields.len()).sum::<usize>();
+    let worth_guessing = fields(Role::Trailer) * fields(Role::Data) <= MOST_PAIRS;
     for kind in 0..layout.kinds.len() {
         if layout.kinds[kind].role != Role::Trailer {
             continue;
         }
         let trailer = &layout.kinds[kind];
         let open = trailer.shown().filter(|(at, _)| !trailer.has_figure(*at));
-        let guesses: Vec<_> = open.map(|(at, field)| (at, guess(layout, trailer, field))).collect();
+        let guesses: Vec<_> =
+            open.map(|(at, field)| (at, worth_guessing.then(|| guess(layout, trailer, field)).flatten())).collect();
         for (field, guess) in &guesses {
-            let rivals = guesses.iter().filter(|(other, rival)| other != field && rival == guess);
+            let mut rivals = guesses.iter().filter(|(other, rival)| other != field && rival == guess);
             let written = |text: &&String| layout.kinds[kind].checks.iter().any(|check| check.text == **text);
-            let rule = guess.as_ref().filter(|_| rivals.count() == 0).filter(|text| !written(text));
+            let rule = guess.as_ref().filter(|_| rivals.next().is_none()).filter(|text| !written(text));
             let checked = rule.is_some_and(|rule| rules::check(layout, kind, *field, rule).is_ok());
             if !checked && !matches!(layout.kinds[kind].fields[*field].kind, Type::Text { .. } | Type::Date(_)) {
                 let unchecked = Check {

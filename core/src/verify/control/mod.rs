@@ -67,8 +67,8 @@ impl Judge<'_> {
     /// The figures that are about this file.
     async fn claims(&mut self, companion: &Companion) -> Result<Vec<Claim>> {
         let (file, findings) = (&companion.entry.name, &mut self.verified.findings);
-        if companion.entry.blob.size > limits::SETTINGS_BYTES {
-            findings.push(drop::limit_size(file, limits::SETTINGS_BYTES));
+        if companion.entry.blob.size > limits::CONTROL_BYTES {
+            findings.push(drop::limit_size(file, limits::CONTROL_BYTES));
             return Ok(Vec::new());
         }
         let bytes = read_all(self.host, companion.entry.blob).await?;
