@@ -52,7 +52,8 @@ impl Sample {
             }
             let start = high - rest[..high].iter().rev().take(16).take_while(|byte| byte.is_ascii_alphabetic()).count();
             // Where fields are full and records have no line ends, only numbers part the values.
-            let ends = |&at: &usize| parts_values(&rest[at]) || (rest[at].is_ascii_digit() && rest[at - 1].is_ascii_digit());
+            let ends =
+                |&at: &usize| parts_values(&rest[at]) || (rest[at].is_ascii_digit() && rest[at - 1].is_ascii_digit());
             let end = (high + 1..rest.len()).find(ends).unwrap_or(rest.len());
             let value = without_wide_spaces(&rest[start..end]);
             self.seen += 1;

@@ -5,7 +5,10 @@ use super::{
     rows::{Flaw, Row, Splitter},
 };
 use crate::{
-    fields::encoding::Encoding,
+    fields::{
+        encoding::Encoding,
+        spelling::{self, DecimalMark},
+    },
     host::{Blob, Window},
     plan::profile::CsvSettings,
 };
@@ -96,19 +99,24 @@ fn usual_width(rows: &[Sampled]) -> (usize, usize) {
 }
 
 fn delimiter(window: Window, end: u64) -> u8 {
-    let score = |delimiter: &u8| {
-        if !window.bytes.contains(delimiter) {
-            return (0, false);
-        }
-        let rows = sample(window, *delimiter, end);
+    let score = |delimiter: u8| {
+        let rows = sample(window, delimiter, end);
         let (width, share) = usual_width(&rows);
-        (if width > 1 { share } else { 0 }, rows.first().is_some_and(|first| first.cells.len() > 1))
+        if width < 2 {
+            return rows.first().filter(|first| first.cells.len() > 1).map(|_| (0, 0));
+        }
+        // A few bad rows must not hand the file to a mark that its header lacks, such as a decimal comma.
+        let opens = rows.iter().take(2).all(|row| row.cells.len() == width);
+        let is_number = |cell: &&Vec<u8>| {
+            [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| spelling::number(cell, mark).is_ok())
+        };
+        // Between equals, the one that sets more numbers free wins. No value holds a tab.
+        let numbers = rows.iter().flat_map(|row| &row.cells).filter(is_number).count();
+        Some((share + if opens { 500 } else { 0 }, if delimiter == b'\t' { usize::MAX } else { numbers }))
     };
-    let scored = DELIMITERS.iter().rev().map(|delimiter| (score(delimiter), *delimiter));
-    scored
-        .filter(|(score, _)| *score > (0, false))
-        .max_by_key(|((share, _), _)| *share)
-        .map_or(b',', |(_, delimiter)| delimiter)
+    let present = DELIMITERS.into_iter().rev().filter(|delimiter| window.bytes.contains(delimiter));
+    let scored = present.filter_map(|delimiter| Some((score(delimiter)?, delimiter)));
+    scored.max_by_key(|(score, _)| *score).map_or(b',', |(_, delimiter)| delimiter)
 }
 
 /// Whether every row has the same number of fields, and more than one.
@@ -137,10 +145,13 @@ fn header(rows: &[Sampled]) -> Header {
         all > 0 && digits * 10 >= all * 9
     };
     let tops: Vec<_> = first.cells.iter().enumerate().filter(numeric).map(|(_, top)| top).collect();
-    // A word that also stands below is a value, such as NULL, and no column's name.
+    // A word that also stands below, or that databases write for no value, is no column's name.
     let is_name = |top: &&Vec<u8>| {
         !top.is_empty()
             && !starts_with_digit(top)
+            && !["null", "(null)", "\\N", "n/a", "nan", "none", "-"]
+                .iter()
+                .any(|word| top.eq_ignore_ascii_case(word.as_bytes()))
             && !below.iter().any(|row| row.cells.contains(top) && row.cells != first.cells)
     };
     match () {

@@ -54,6 +54,7 @@ pub fn pair(plan: &mut Plan, listing: &mut Listing, profiles: &Profiles, request
     let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
     plan.files.iter().enumerate().for_each(|(at, file)| by_stem.entry(stem(&file.entry.name)).or_default().push(at));
     let has_own_layout = plan.layout.as_ref().is_some_and(|layout| !layout.builtin);
+    let layout_is_idle = !plan.files.iter().any(|file| matches!(file.format, Format::Fixed(..)));
     for at in 0..plan.files.len() {
         pair_target(plan, at, &by_stem[&stem(&plan.files[at].entry.name)]);
     }
@@ -68,8 +69,9 @@ pub fn pair(plan: &mut Plan, listing: &mut Listing, profiles: &Profiles, request
         let awaits_records = has_own_layout && file.format.is_table() && file.settings.profile.write.is_none();
         for &(companion, is_flag) in &found {
             // With a layout in the drop, such a flag may announce a `.dat` that never came.
-            let doubtful =
-                awaits_records && is_flag && stem(&listing.entries[companion].name) == stem(&file.entry.name);
+            let doubtful = awaits_records
+                && (is_flag || layout_is_idle)
+                && stem(&listing.entries[companion].name) == stem(&file.entry.name);
             plan.findings.extend(doubtful.then(|| say::flag_orphan(&listing.entries[companion].name)));
             listing.used[companion] = true;
         }

@@ -29,6 +29,9 @@ use std::sync::Arc;
 
 pub async fn verify(host: &dyn Host, content: &mut Content, profile: &Profile) -> Attempt<Verified> {
     let stated = profile.csv().encoding();
+    if [&b"PK\x03\x04"[..], b"\xD0\xCF\x11\xE0"].iter().any(|start| content.head.starts_with(start)) {
+        return Err(fixed::not_text().into());
+    }
     content.convert_utf16(host).await?;
     if let Some(ebcdic) = stated.filter(|stated| stated.is_ebcdic() && content.converted.is_none()) {
         content.convert(host, ebcdic).await?;

@@ -51,6 +51,7 @@ const FORMS: &[&str] = &[
     "{\"file\": \"S.csv\", \"records\": 2}",
     "{\n  \"totalFiles\": 1,\n  \"recordsProcessed\": 2\n}",
     "Data-Files: 2\nTotal-Records: 11\n\nData-File: R.csv\nRecord-Count: 9\n\nData-File: S.csv\nMD5-Digest: <md5>\nFile-Size: 26\nRecord-Count: 2",
+    "<?xml version='1.0'?>\n<control file='S.csv'>\n  <recordCount>2</recordCount>\n</control>",
     "<md5>",
     "<SHA256>\r\n",
     "<base64>",
@@ -152,6 +153,12 @@ fn a_flag_is_checked_for_figures_and_only_noted_for_words_and_times() {
     expect(noted.map(|text| (text, clean().with(FLAG, text), "passed")));
     expect(noted.map(|text| (text, one("S.csv", ROWS).with("S.ok", text), "unverified")));
     expect(["5", "0", "count=5", "20260914 5"].map(|text| (text, clean().with(FLAG, text), "failed control-count")));
+    expect([
+        ("the name's date", clean().with(FLAG, "260914"), "passed"),
+        ("a padded count", clean().with(FLAG, "20260914 000006"), "passed"),
+        ("a time or a count", clean().with(FLAG, "20260914 031500"), "unverified control-unchecked"),
+        ("a count in no known form", clean().with(FLAG, "count(5)"), "unverified control-unchecked"),
+    ]);
 }
 
 #[test]

@@ -49,6 +49,12 @@ fn every_dialect_gives_the_same_values() {
 #[test]
 fn a_comma_in_a_number_is_not_the_delimiter() {
     assert_eq!(values(&one("a.csv", "1,5;2,5\n3,0;4,25\n")), [["1,5", "2,5"], ["3,0", "4,25"]]);
+    assert_eq!(values(&one("a.csv", "1,a|b,5\n2,c|d,6\n")), [["1", "a|b", "5"], ["2", "c|d", "6"]]);
+    let two_bad_rows = "id;amt\n1;2,5\n2;3,5\n3;x;4,5\n4;5,5\n5;x;6,5\n6;7,5\n";
+    assert_eq!(
+        one("a.csv", two_bad_rows).with("a.ctl", "6").check().text("files/a.csv/csvcheck.txt"),
+        "rows=6 fields=2 bad=2\n"
+    );
 }
 
 #[test]
@@ -66,6 +72,7 @@ fn a_doubtful_header_never_passes() {
         ("as a record", names("2"), unverified),
         ("as neither", names("3"), "failed control-count header-doubtful"),
         ("with a size", names("size=20"), unverified),
+        ("NULL is no name", one("a.csv", "1,NULL\n2,5\n3,6\n").with("a.ctl", "2"), unverified),
         ("stated", names("2").profile("csv.header = false"), "passed"),
         ("a header never stands in for a lost row", one("a.csv", TABLE).with("a.ctl", "4"), "failed control-count"),
     ]);
@@ -80,6 +87,7 @@ fn bad_rows_fail_with_their_places() {
     expect([
         ("open quote", one("a.csv", "id,to\n1,a\n2,\"b\n"), "failed csv-unclosed-quote"),
         ("text after a quote", one("a.csv", "id,to\n1,a\n2,\"b\"c\n"), "failed csv-bad-quote"),
+        ("a renamed workbook", one("a.csv", workbook(&[("A", "id\n1")])), "failed bad-encoding"),
         ("inches", one("a.csv", "id,to\n1,5\" disk\n2,b\n"), "unverified"),
         ("a short first record", one("a.csv", "1\n2,b\n3,c\n"), "failed csv-ragged header-doubtful"),
         ("a short last record", one("a.csv", "id,to\n1,a\n2"), "failed csv-ragged"),

@@ -67,6 +67,7 @@ catalogue! {
         fn half_character(field, encoding, found) "{field} ends in half a character of {encoding} ({found}): the value was cut at the field's width." "{field} 끝에 {encoding} 글자의 절반({found})만 있습니다. 필드 폭에서 값이 잘렸습니다.";
         fn undecodable(field, encoding, found) "{field} holds bytes that are not {encoding}: {found}." "{field}에 {encoding}이(가) 아닌 바이트가 있습니다: {found}.";
         fn undecodable_text(encoding, found) "The file holds bytes that are not {encoding}: {found}." "파일에 {encoding}이(가) 아닌 바이트가 있습니다: {found}.";
+        fn not_text() "The file is a workbook or a zip archive under another name, not text." "이 파일은 텍스트가 아니라 이름만 바뀐 통합 문서나 zip 파일입니다.";
         fn really_utf8(declared) "The profile says {declared}, but the file is UTF-8, and its text would be garbled." "프로필은 {declared}이지만 파일은 UTF-8이어서 글자가 깨집니다.";
         fn unwritable(field, found, encoding) "{field} holds {found}, which {encoding} cannot write." "{field}의 값 {found}은(는) {encoding}(으)로 쓸 수 없습니다.";
     }

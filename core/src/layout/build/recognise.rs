@@ -11,7 +11,8 @@ use crate::{
 const MOST_PAIRS: usize = 200_000;
 
 pub fn trailer_rules(layout: &mut Layout) {
-    let fields = |role| layout.kinds.iter().filter(|kind| kind.role == role).map(|kind| kind.fields.len()).sum::<usize>();
+    let fields =
+        |role| layout.kinds.iter().filter(|kind| kind.role == role).map(|kind| kind.fields.len()).sum::<usize>();
     let worth_guessing = fields(Role::Trailer) * fields(Role::Data) <= MOST_PAIRS;
     for kind in 0..layout.kinds.len() {
         if layout.kinds[kind].role != Role::Trailer {

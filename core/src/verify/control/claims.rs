@@ -9,10 +9,13 @@ use crate::{
     },
     plan::{names, words},
 };
+use quick_xml::events::Event;
 
 #[derive(Debug, PartialEq)]
 pub enum Claim {
     Count(u64),
+    /// Six digits after a date, which are a count only if they are the file's.
+    CountOrTime(u64),
     /// With its key, which may name the field.
     Total(String, Decimal),
     Size(u64),
@@ -84,7 +87,8 @@ pub struct Claims<'a> {
 impl<'a> Claims<'a> {
     pub fn read(text: &str, data_file: &'a str, ignored: &'a [String]) -> Self {
         let mut claims = Claims { all: Vec::new(), subject: None, data_file, ignored };
-        let mut headings: Vec<&str> = Vec::new();
+        let (mut headings, elements) = (Vec::<&str>::new(), xml_as_lines(text));
+        let text = elements.as_deref().unwrap_or(text);
         let lines = text
             .split(['\n', '\r', '\u{85}'])
             .map(|line| line.trim_matches(|c: char| c.is_whitespace() || "\u{1A}\0".contains(c)));
@@ -217,10 +221,12 @@ impl<'a> Claims<'a> {
         let (mut claims, mut numbers, mut has_words) = (Vec::new(), Vec::new(), false);
         for &cell in cells.iter().filter(|&&cell| Some(cell) != name && !cell.is_empty()) {
             // A total can look like a date, but it comes after the count.
-            let dated = is_moment(cell)
-                && (numbers.len() != 1
-                    || cell.contains(['-', '/', ':'])
-                    || Date::parse(cell.as_bytes()) == names::date(self.data_file));
+            let is_own_date = |digits: &str| {
+                names::date(self.data_file).is_some_and(|own| Date::parse(digits.as_bytes()) == Some(own))
+            };
+            let dated = (is_moment(cell)
+                && (numbers.len() != 1 || cell.contains(['-', '/', ':']) || is_own_date(cell)))
+                || is_own_date(&format!("20{cell}"));
             match (Algorithm::read(cell, false), spelling::number(cell.as_bytes(), DecimalMark::Point).ok()) {
                 (Some((algorithm, bytes)), _) => claims.push(Claim::Digest(algorithm, bytes)),
                 _ if dated => {}
@@ -241,7 +247,13 @@ impl<'a> Claims<'a> {
             {
                 vec![Claim::Unknown(line.to_owned())]
             }
+            [] if has_words && line.contains(|c: char| c.is_ascii_digit()) && words::is_count(line) => {
+                vec![Claim::Unknown(line.to_owned())]
+            }
             [] => vec![Claim::Remark(line.to_owned())],
+            [only] if matches!(cells, [day, time] if is_moment(day) && time.len() == 6 && *time < "24") => {
+                vec![count(only).map_or(Claim::Unknown(line.to_owned()), Claim::CountOrTime)]
+            }
             _ if words::has_any(line, months) && name.is_none() => vec![Claim::Remark(line.to_owned())],
             [only] if !has_words && count(only).is_some() => count(only).map(Claim::Count).into_iter().collect(),
             [first, total] if !has_words && !cksum && count(first).is_some() => {
@@ -253,6 +265,26 @@ impl<'a> Claims<'a> {
         let name = name.filter(|_| cells.len() == 1 || !matches!(claims[..], [Claim::Remark(_)]));
         let subject = name.map(str::to_owned).or(self.subject.clone());
         self.all.extend(claims.into_iter().map(|claim| (subject.clone(), claim)));
+    }
+}
+
+/// A control file in XML, as a `key=value` line for each attribute and each element with text.
+fn xml_as_lines(text: &str) -> Option<String> {
+    let mut reader = quick_xml::Reader::from_str(Some(text.trim()).filter(|text| text.starts_with('<'))?);
+    let (mut lines, mut element) = (String::new(), String::new());
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(start) | Event::Empty(start) => {
+                element = start.local_name().as_ref().to_owned();
+                for attribute in start.attributes().with_checks(false) {
+                    let attribute = attribute.ok()?;
+                    lines += &format!("{}={}\n", attribute.key.as_ref(), attribute.value);
+                }
+            }
+            Event::Text(value) if !value.trim().is_empty() => lines += &format!("{element}={}\n", value.trim()),
+            Event::Eof => return Some(lines).filter(|lines| !lines.is_empty()),
+            _ => {}
+        }
     }
 }
 

@@ -112,6 +112,8 @@ impl Judge<'_> {
             match claim {
                 Claim::Remark(text) => remarks.push(quoted(&text)),
                 Claim::Unknown(text) => findings.push(say::unknown_figure(file, quoted(&text))),
+                Claim::CountOrTime(count) if count == self.verified.records => figures.push(Claim::Count(count)),
+                Claim::CountOrTime(digits) => findings.push(say::count_or_time(file, format!("{digits:06}"))),
                 Claim::Garbled(text) => {
                     garbled = true;
                     findings.push(say::bad_figure(file, quoted(&text)));
