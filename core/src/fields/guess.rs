@@ -73,9 +73,12 @@ impl Sample {
         self.values.len() >= ENOUGH_VALUES || self.seen >= patience
     }
 
-    /// Whether it has too few values for a guess to be trusted.
-    pub fn is_scant(&self) -> bool {
-        (1..VALUES_PER_VOTE).contains(&self.values.len())
+    /// Whether it has too few values for this guess to be trusted.
+    pub fn is_scant(&self, guess: Encoding) -> bool {
+        // Short Shift_JIS names pass for Western punctuation, which seldom starts a word.
+        let punctuated = self.values.iter().filter(|value| matches!(value[0], 0x81..=0x9F)).count();
+        let needed = if guess.is_single_byte() && punctuated * 2 > self.values.len() { 4 } else { 1 } * VALUES_PER_VOTE;
+        (1..needed).contains(&self.values.len())
     }
 
     /// Whether it is too long to be valid UTF-8 by chance.

@@ -87,7 +87,7 @@ pub async fn in_encoding(
             verified = check(content, encoding).await?;
         }
     }
-    let is_weak = stated.is_none() && encoding != Encoding::UTF_8 && sample.is_scant();
+    let is_weak = stated.is_none() && encoding != Encoding::UTF_8 && sample.is_scant(encoding);
     verified.findings.extend(is_weak.then(|| say::encoding_doubtful(encoding)));
     // A legacy encoding can decode UTF-8 without a fault, into other characters.
     if let Some(stated) =

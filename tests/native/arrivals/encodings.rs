@@ -46,6 +46,12 @@ fn one_damaged_value_does_not_change_the_guess() {
 }
 
 #[test]
+fn short_names_that_mislead_the_guess_are_not_handed_on_in_silence() {
+    let (guess, brief) = guessed(&list(["渡辺", "山本", "加藤"].map(|name| encode(SHIFT_JIS, name))));
+    assert!(guess == "Shift_JIS" || brief == "unverified encoding-doubtful", "{guess} {brief}");
+}
+
+#[test]
 fn values_late_in_a_large_file_decide() {
     let mut payees = vec!["ACME"; 7000];
     payees.extend(KOREAN);

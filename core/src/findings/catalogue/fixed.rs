@@ -72,7 +72,7 @@ catalogue! {
         fn unwritable(field, found, encoding) "{field} holds {found}, which {encoding} cannot write." "{field}의 값 {found}은(는) {encoding}(으)로 쓸 수 없습니다.";
     }
     "encoding-doubtful" Warning {
-        means "The encoding was guessed from one or two values, so their text may be garbled." "값 한두 개로 인코딩을 추정했으므로 글자가 깨졌을 수 있습니다.";
+        means "The encoding was guessed from very few values, so their text may be garbled." "몇 안 되는 값으로 인코딩을 추정했으므로 글자가 깨졌을 수 있습니다.";
         next "Look at those values, and state the encoding in the profile." "해당 값을 확인하고 프로필에 인코딩을 지정하세요.";
         fn encoding_doubtful(found) "{found} is a guess from very little text." "{found}은(는) 아주 적은 글자로 추정한 인코딩입니다.";
     }
