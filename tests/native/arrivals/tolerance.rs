@@ -7,7 +7,7 @@ fn put(record: usize, at: usize, text: &'static [u8]) -> Files {
     edited(|lines| lines[record][at..at + text.len()].copy_from_slice(text))
 }
 
-fn trim(lines: &mut Vec<Vec<u8>>) {
+fn trim(lines: &mut [Vec<u8>]) {
     lines.iter_mut().for_each(|line| line.truncate(line.trim_ascii_end().len()));
 }
 

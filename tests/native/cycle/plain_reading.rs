@@ -73,7 +73,7 @@ impl Kind {
         match (self, text.trim_start_matches(' ')) {
             (Kind::Text, _) => decode(encoding, bytes),
             (_, "") => Some(String::new()),
-            (Kind::Date, "00000000") => Some(String::new()),
+            (Kind::Date, text) if text.trim_end_matches(' ').bytes().all(|byte| byte == b'0') => Some(String::new()),
             (Kind::Date, text) if text.len() == 8 && all_digits(text) => {
                 let [year, month, day] =
                     [&text[..4], &text[4..6], &text[6..]].map(|part| part.parse::<usize>().unwrap());
