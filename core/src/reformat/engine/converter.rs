@@ -1,0 +1,51 @@
+//! Brings records into the encoding of the output, in which the statements count their bytes.
+
+use crate::{
+    fields::{codec::Codec, encoding::Encoding},
+    findings::{Finding, catalogue::fixed as say, hex, quoted},
+    write::encoder::Encoder,
+};
+
+pub struct Converter {
+    codec: Codec,
+    encoder: Encoder,
+    same: bool,
+    keeps_ascii: bool,
+    text: Vec<u8>,
+}
+
+impl Converter {
+    pub fn new(from: Encoding, to: Encoding) -> Self {
+        let keeps_ascii = !from.is_ebcdic() && !to.is_ebcdic();
+        Converter {
+            codec: Codec::new(from),
+            encoder: Encoder::new(to),
+            same: from == to,
+            keeps_ascii,
+            text: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn changes(&self, record: &[u8]) -> bool {
+        !(self.same || (self.keeps_ascii && record.is_ascii()))
+    }
+
+    /// The error is the character that the output lacks, or none for bytes that are no text.
+    pub fn put(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<(), Option<char>> {
+        self.text.clear();
+        self.codec.decode(record, &mut self.text).or(Err(None))?;
+        self.encoder.put(simdutf8::basic::from_utf8(&self.text).or(Err(None))?, out).map_err(Some)
+    }
+
+    pub fn explain(&self, record: &[u8], lacking: Option<char>) -> Finding {
+        let from = self.codec.encoding;
+        let Some(lacking) = lacking else {
+            return say::undecodable_text(from, hex(&record[from.decode(record).err().unwrap_or_default()]));
+        };
+        Finding {
+            field: None,
+            ..say::unwritable(quoted(&from.show(record)), quoted(&lacking.to_string()), self.encoder.encoding)
+        }
+    }
+}
