@@ -181,22 +181,9 @@ impl Job for Measuring {
         vec![self.source.blob()]
     }
 
-    async fn run(mut self, host: &dyn Host) -> Result<usize> {
-        let (mut input, mut records) =
-            (Input::again(host, self.source.blob(), self.part.extent), self.source.records());
-        let (mut converter, mut bytes, mut longest) =
-            (Converter::new(self.source.encoding(), self.encoding), Vec::new(), 0);
-        while input.more().await? {
-            let mut window = input.window();
-            records.each(&mut window, &mut self.part.cursor, |record, _, _| {
-                bytes.clear();
-                // A record that cannot be converted has its finding when it is read.
-                let converted = converter.changes(record) && converter.put(record, &mut bytes).is_ok();
-                longest = longest.max(if converted { bytes.len() } else { record.len() });
-                true
-            });
-            input.consume((window.offset - input.window().offset) as usize);
-        }
+    async fn run(self, host: &dyn Host) -> Result<usize> {
+        let (mut converter, mut longest) = (Converter::new(self.source.encoding(), self.encoding), 0);
+        self.source.visit(host, &self.part, |record, _| longest = converter.length(record).max(longest)).await?;
         Ok(longest)
     }
 }

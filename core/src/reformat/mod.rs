@@ -1,25 +1,26 @@
 //! DFSORT statements: `read` turns them into a program, `recipe` fits it to a file, and `jobs` runs the `engine` over it.
 
 mod engine;
+mod intake;
 mod jobs;
 mod limits;
+mod preview;
 mod program;
 mod read;
 mod recipe;
 mod sort;
 mod source;
+mod suggest;
 
+pub use crate::write::HeaderField;
+pub use preview::{Preview, PreviewFault, PreviewOutput, PreviewRecord};
 pub use read::Spot;
 
 use crate::{
     fields::encoding::Encoding,
     findings::{Finding, catalogue::reformat as say},
-    frame::{
-        Part,
-        content::Content,
-        fixed::{Framing, Shape},
-    },
-    host::{Attempt, Error, Host, Result, Stage},
+    frame::{content::Content, fixed::Framing},
+    host::{Attempt, Host, Result, Stage},
     layout,
     plan::{
         Format,
@@ -27,12 +28,13 @@ use crate::{
     },
     report::{FileReport, Reading},
     run::Checked,
-    verify::{Body, Verified, ranges::Leap},
-    write::{conclude, framer::Framer},
+    verify::{Verified, ranges::Leap},
+    write::conclude,
 };
+use intake::Intake;
 use program::Program;
 use read::{Fault, Read};
-use recipe::{Length, Outlet, Recipe};
+use recipe::Length;
 use source::Source;
 use std::sync::Arc;
 
@@ -79,7 +81,8 @@ pub(crate) async fn verify_alone(
     profile: &Profile,
 ) -> Attempt<Verified> {
     let (program, mut findings) = (check_alone(&statements.text, profile).map_err(Finding::from)?, Vec::new());
-    let source = Source::plain(host, content, &program, profile, &mut findings).await?;
+    let encoding = source::plain_encoding(content, profile, content.sample(host)).await?;
+    let source = Source::plain(host, content, encoding, &program, profile, &mut findings).await?;
     host.begin(Stage::Verify, &content.name, content.blob.size);
     let (survey, parts) = source.survey(host).await?;
     findings.splice(..0, survey.findings.into_list());
@@ -119,102 +122,6 @@ pub(crate) async fn apply(host: &dyn Host, files: &mut [Checked], reports: &mut 
     Ok(())
 }
 
-/// A file's records, with what the statements must know of them.
-struct Intake {
-    source: Source,
-    parts: Vec<Part>,
-    /// The longest record, where it was measured.
-    longest: Option<usize>,
-    /// The records have the length that a layout gives them.
-    laid_out: bool,
-    /// The encoding that the file came in, if it can also be the output's.
-    original: Encoding,
-}
-
-impl Intake {
-    fn new(source: Source, parts: Vec<Part>, content: &Content, laid_out: bool) -> Intake {
-        let original = content.converted.filter(|original| original.can_be_cut()).unwrap_or(source.encoding());
-        Intake { source, parts, longest: None, laid_out, original }
-    }
-
-    async fn of(host: &dyn Host, file: &Checked, text: &str, profile: &Profile) -> Attempt<Intake> {
-        let content = file.content.as_ref().ok_or_else(say::not_records)?;
-        match (&file.verified.body, &file.plan.format) {
-            (Body::Fixed(shape, parts), _) => {
-                Ok(Intake::new(Source::Records(shape.clone()), parts.clone(), content, true))
-            }
-            (Body::Delimited(dialect, parts), _) => {
-                Ok(Intake::new(Source::Rows(dialect.clone()), parts.clone(), content, false))
-            }
-            (_, Format::Reformatted(_)) => {
-                let program = check_alone(text, profile).map_err(Finding::from)?;
-                let source = Source::plain(host, content, &program, profile, &mut Vec::new()).await?;
-                let (survey, parts) = source.survey(host).await?;
-                if !parts.iter().map(|part| &part.extent).eq(&file.verified.extents) {
-                    return Err(Error::Changed.into());
-                }
-                Ok(Intake { longest: Some(survey.longest), ..Intake::new(source, parts, content, false) })
-            }
-            _ => Err(say::not_records().into()),
-        }
-    }
-
-    fn shape(&self) -> Option<&Shape> {
-        if let Source::Records(shape) = &self.source { Some(shape) } else { None }
-    }
-
-    /// Reads the statements for these records.
-    async fn recipe(&self, host: &dyn Host, text: &str, profile: &Profile) -> Result<Read<(Recipe, Program)>> {
-        let (from, shape) = (self.source.encoding(), self.shape());
-        let encoding = profile.encoding().unwrap_or(self.original);
-        let program = match read::program(text, encoding) {
-            Ok(program) => program,
-            Err(fault) => return Ok(Err(fault)),
-        };
-        let described = shape.is_some_and(|shape| matches!(shape.framing, Framing::Descriptors { .. }));
-        let mut recipe = Recipe {
-            text: text.to_owned(),
-            from,
-            encoding,
-            variable: program.variable || described,
-            binary: self.laid_out && shape.is_some_and(|shape| shape.layout.has_binary_fields()),
-            allow_cut: profile.reformat.as_ref().and_then(|reformat| reformat.allow_cut).unwrap_or(false),
-            decimal: profile.csv().decimal,
-            outlets: Vec::new(),
-        };
-        let is_built = program.outputs.iter().all(|output| program.builds(output));
-        let longest = match self.longest.filter(|_| from == encoding) {
-            Some(longest) => longest,
-            None if recipe.variable || (is_built && !self.laid_out) => 0,
-            None => jobs::longest(host, &self.source, &self.parts, encoding).await?,
-        };
-        let input = match shape {
-            _ if recipe.variable => Length::Variable,
-            Some(shape) if self.laid_out || matches!(shape.framing, Framing::Fixed(_)) => {
-                Length::Fixed(longest.max(shape.layout.longest()))
-            }
-            _ => Length::Padded(longest.max(program.length.unwrap_or(0))),
-        };
-        let end_to_end = shape.is_some_and(|shape| shape.layout.has_binary_fields());
-        let outlet = |(output, length): (&program::Output, Length)| {
-            let length = program.settle(output, length, profile)?;
-            let framer = match (Framer::of(profile, encoding, end_to_end), shape.map(|shape| &shape.framing)) {
-                (Framer::Descriptors { .. }, _) if output.to_fixed.is_some() => Framer::Bare,
-                (_, Some(&Framing::Descriptors { blocked, little_endian, counts_itself }))
-                    if length.is_none() && profile.framing.is_none() =>
-                {
-                    Framer::Descriptors { blocked, little_endian, counts_itself }
-                }
-                (framer, _) => framer,
-            };
-            Ok(Outlet { framer, length })
-        };
-        let outlets =
-            program.lengths(input).and_then(|lengths| program.outputs.iter().zip(lengths).map(outlet).collect());
-        Ok(outlets.map(|outlets| recipe.outlets = outlets).map(|()| (recipe, program)))
-    }
-}
-
 /// The profile, with the settings that the file's layout adds.
 fn profile_of(file: &Checked) -> &Profile {
     if let Format::Fixed(_, merged) = &file.plan.format { merged } else { &file.plan.settings.profile }
@@ -232,7 +139,7 @@ async fn reformat(host: &dyn Host, file: &mut Checked, text: &str) -> Attempt<Ve
     host.begin(Stage::Write, &file.plan.entry.name, size * if program.keys.is_empty() { 1 } else { 2 });
     let (outputs, losses) = jobs::run(host, &recipe, &program, &intake.source, &intake.parts).await?;
     let mut findings = losses.into_list(&program.columns);
-    findings.extend(program.warnings.iter().map(|warning| warning.clone().within(&name)));
+    findings.extend(program.warnings.iter().map(|(_, warning)| warning.clone().within(&name)));
     for (output, (blob, count)) in program.outputs.iter().zip(outputs) {
         file.products.extend(output.files.iter().map(|name| (name.clone(), blob)));
         findings.extend(output.files.iter().map(|name| say::reformatted(name, count, recipe.encoding)));
@@ -249,5 +156,14 @@ fn least_sorted(program: &Program, records: u64) -> u64 {
 
 /// Does a job of this module, if `name` is one.
 pub(crate) async fn work(host: &dyn Host, name: &str, job: &[u8]) -> Option<Result<Vec<u8>>> {
-    crate::host::dispatch!(host, name, job, Leap<Source>, jobs::Measuring, jobs::Feeding, sort::Merging)
+    crate::host::dispatch!(
+        host,
+        name,
+        job,
+        Leap<Source>,
+        jobs::Measuring,
+        jobs::Feeding,
+        sort::Merging,
+        suggest::Sizing
+    )
 }

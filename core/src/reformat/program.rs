@@ -20,7 +20,7 @@ pub struct Program {
     pub columns: Vec<Column>,
     /// How far into the padding of a short line a search can match.
     pub blanks_sought: usize,
-    pub warnings: Vec<Finding>,
+    pub warnings: Vec<(Spot, Finding)>,
 }
 
 pub struct Column {

@@ -2,7 +2,11 @@
 
 use super::program::Program;
 use crate::{
-    fields::{encoding::Encoding, guess, number::Float},
+    fields::{
+        encoding::Encoding,
+        guess::{self, Sample},
+        number::Float,
+    },
     findings::{
         Finding, Findings, Place,
         catalogue::{drop, fixed, reformat as say},
@@ -15,7 +19,7 @@ use crate::{
         fixed::{Flaw, Framing, Reader, Scratch, Shape},
         rows::Splitter,
     },
-    host::{Attempt, Blob, Host, Result, Window},
+    host::{Attempt, Blob, Host, Input, Result, Window},
     layout::{Field, Kind, Layout, Role, Type, build::fields::filler},
     limits,
     plan::profile::{self, Profile},
@@ -40,11 +44,12 @@ impl Source {
     pub async fn plain(
         host: &dyn Host,
         content: &Content,
+        encoding: Encoding,
         program: &Program,
         profile: &Profile,
         notes: &mut Vec<Finding>,
     ) -> Attempt<Source> {
-        let (encoding, tail) = (plain_encoding(host, content, profile).await?, content.tail(host, 64 << 10).await?);
+        let tail = content.tail(host, 64 << 10).await?;
         let is_line_end = |byte: &u8| if encoding.is_ebcdic() { b"\x15\x25" } else { b"\n\r" }.contains(byte);
         // Packed numbers hold the bytes that end EBCDIC lines, so there they must also end the file, or come in text.
         let is_text = !encoding.is_ebcdic()
@@ -112,6 +117,21 @@ impl Source {
         }
     }
 
+    /// Visits the records of a part.
+    pub async fn visit(&self, host: &dyn Host, part: &Part, mut visit: impl FnMut(&[u8], Place)) -> Result<()> {
+        let (mut input, mut cursor) = (Input::again(host, self.blob(), part.extent), part.cursor.clone());
+        let mut records = self.records();
+        while input.more().await? {
+            let mut window = input.window();
+            records.each(&mut window, &mut cursor, |record, place, _| {
+                visit(record, place);
+                true
+            });
+            input.consume((window.offset - input.window().offset) as usize);
+        }
+        Ok(())
+    }
+
     /// Counts and measures the records, and gives the parts that they lie in.
     pub async fn survey(&self, host: &dyn Host) -> Result<(Survey, Vec<Part>)> {
         ranges::walk(host, self, Survey { cursor: self.start(), ..Survey::default() }).await
@@ -127,7 +147,11 @@ fn bare_layout(length: Option<usize>) -> Layout {
 }
 
 /// The profile's `encoding` is the output's, and also the input's unless the input shows that it is not.
-async fn plain_encoding(host: &dyn Host, content: &Content, profile: &Profile) -> Result<Encoding> {
+pub async fn plain_encoding(
+    content: &Content,
+    profile: &Profile,
+    sample: impl Future<Output = Result<Sample>>,
+) -> Result<Encoding> {
     let head = &content.head[..content.head.len().min(4096)];
     let is_ascii_text = !head.iter().any(|byte| *byte < b' ' && !b"\t\n\r\x1A".contains(byte))
         && head.iter().any(|byte| matches!(byte, b'\n' | b' ' | b',' | b'0'..=b'9'));
@@ -137,13 +161,13 @@ async fn plain_encoding(host: &dyn Host, content: &Content, profile: &Profile) -
         (_, Some(stated)) if stated.is_ebcdic() && !is_ascii_text => stated,
         (_, None) if !is_ascii_text && guess::looks_ebcdic(head, false) => Encoding::CP037,
         (_, Some(stated)) if !stated.is_ebcdic() => {
-            if stated != Encoding::UTF_8 && content.sample(host).await?.is_surely_utf8() {
+            if stated != Encoding::UTF_8 && sample.await?.is_surely_utf8() {
                 Encoding::UTF_8
             } else {
                 stated
             }
         }
-        _ => content.sample(host).await?.guess(),
+        _ => sample.await?.guess(),
     })
 }
 

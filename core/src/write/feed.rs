@@ -72,7 +72,9 @@ impl<'a> Sheet<'a> {
         let own = own.map(|column| column.map(|column| add(column, ColumnType::Text)));
         let unused = names().enumerate().filter(|(at, _)| columns.iter().all(|(column, _)| column != at));
         let unused = unused.map(|(_, name)| name).filter(|name| !name.trim().is_empty()).collect();
-        Ok(Sheet { table, record, cells, own, speller: Speller::new(table, columns, settings, true), unused })
+        // People type spaces after commas. In a table that a run gave, they are the field's own.
+        let speller = Speller::new(table, columns, settings, own[0].is_none());
+        Ok(Sheet { table, record, cells, own, speller, unused })
     }
 
     pub fn columns(&self) -> String {

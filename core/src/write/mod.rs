@@ -6,11 +6,14 @@ mod feed;
 mod file;
 mod form;
 pub mod framer;
+mod header;
 mod order;
 mod record;
 mod sink;
 mod totals;
 mod value;
+
+pub use header::HeaderField;
 
 use crate::{
     fields::encoding::Encoding,

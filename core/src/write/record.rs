@@ -136,6 +136,11 @@ impl<'a> Composer<'a> {
         let (encoding, place) = (self.encoder.encoding, field.start as usize..field.end() as usize);
         let is_counter = || slot.check.is_some_and(|check| !matches!(check.rule, Rule::Repeats { .. }));
         match &field.kind {
+            // Banks count a date as a number, and fill an unused number with zeros.
+            Type::Date(_) if text.is_empty() && self.reader.layout.builtin => {
+                self.bytes[place].fill(encoding.zero());
+                Ok(())
+            }
             _ if text.is_empty() => {
                 if field.kind.is_text() || slot.optional {
                     Ok(())
@@ -145,7 +150,7 @@ impl<'a> Composer<'a> {
             }
             Type::Text { right, .. } if !is_counter() => {
                 let text = simdutf8::basic::from_utf8(text).or(Err(Flaw::Control))?;
-                self.put_text(text, place.start, Some(place.len()), *right)
+                self.put_text(text.trim_end_matches(' '), place.start, Some(place.len()), *right)
             }
             Type::Text { .. } | Type::Number(_) => {
                 let (value, number) = number_of(text).zip(field.figure()).ok_or(Flaw::BadNumber)?;
@@ -193,7 +198,9 @@ impl<'a> Composer<'a> {
             Some(_) if record.field(slot.index).is_empty() => true,
             Some(text) => match slot.field.kind {
                 Type::Number(_) => self.reader.number(record, slot.index) != Ok(number_of(text)),
-                Type::Text { .. } => slot.check.is_none() && !self.reader.has_value(record, slot.index, text),
+                Type::Text { .. } => {
+                    slot.check.is_none() && !self.reader.has_value(record, slot.index, crate::fields::trim(text))
+                }
                 _ => false,
             },
         };

@@ -44,6 +44,7 @@ catalogue! {
         fn holds_control(field, found) "{field} holds {found}, whose line break or control character cannot stand in a record." "{field}의 값 {found}에 레코드에 넣을 수 없는 줄 바꿈이나 제어 문자가 있습니다.";
         fn too_long_for_descriptor(most) "The record is longer than the {most} bytes that a descriptor can state." "레코드가 기술어로 나타낼 수 있는 {most}바이트보다 깁니다.";
         fn not_records() "The statements need lines or records, and this format has neither. Narrow the profile's match." "제어문은 줄이나 레코드에만 쓸 수 있습니다. 프로필의 match를 좁히세요.";
+        fn not_delimited() "Statements can only be generated from a delimited file with at most 1,000 columns." "제어문은 열이 1,000개 이하인 구분자 파일에서만 만들 수 있습니다.";
         fn not_by_bytes(encoding) "Records cannot be padded by bytes in {encoding}. Choose another encoding." "{encoding}에서는 레코드를 바이트 단위로 채울 수 없습니다. 다른 인코딩을 고르세요.";
     }
     "sort-limit" Error {

@@ -12,6 +12,7 @@ pub struct Converter {
     same: bool,
     keeps_ascii: bool,
     text: Vec<u8>,
+    measured: Vec<u8>,
 }
 
 impl Converter {
@@ -23,6 +24,7 @@ impl Converter {
             same: from == to,
             keeps_ascii,
             text: Vec::new(),
+            measured: Vec::new(),
         }
     }
 
@@ -36,6 +38,15 @@ impl Converter {
         self.text.clear();
         self.codec.decode(record, &mut self.text).or(Err(None))?;
         self.encoder.put(simdutf8::basic::from_utf8(&self.text).or(Err(None))?, out).map_err(Some)
+    }
+
+    /// The bytes that text takes in the output. Text that cannot be converted has its finding when it is read.
+    pub fn length(&mut self, text: &[u8]) -> usize {
+        let mut bytes = std::mem::take(&mut self.measured);
+        bytes.clear();
+        let length = if self.changes(text) && self.put(text, &mut bytes).is_ok() { bytes.len() } else { text.len() };
+        self.measured = bytes;
+        length
     }
 
     pub fn explain(&self, record: &[u8], lacking: Option<char>) -> Finding {

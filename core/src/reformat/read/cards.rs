@@ -73,7 +73,7 @@ fn looks_like_operands(word: &str) -> bool {
 }
 
 /// The statements, and a warning for each remark that looks like operands.
-pub fn statements(text: &str, warnings: &mut Vec<Finding>) -> Read<Vec<Statement>> {
+pub fn statements(text: &str, warnings: &mut Vec<(Spot, Finding)>) -> Read<Vec<Statement>> {
     let text = text.replace("\r\n", "\n");
     let mut cards = (1..).zip(text.split(['\n', '\r', '\u{85}'])).map(|(line, text)| Card::new(line, text));
     let mut statements = Vec::new();
@@ -91,7 +91,7 @@ pub fn statements(text: &str, warnings: &mut Vec<Finding>) -> Read<Vec<Statement
             let (remark, start, end) = card.word(at);
             if looks_like_operands(&remark) && warnings.len() < crate::limits::PLACES {
                 let found = quoted(&card.text[start..end].iter().collect::<String>());
-                warnings.push(say::remark(card.line, start + 1, found));
+                warnings.push((card.spot(start, end - start), say::remark(card.line, start + 1, found)));
             }
             let split = card.continues && at == TEXT_COLUMNS;
             let open = !inside && statement.operands.last().map_or(card.continues, |(c, _)| ",;:".contains(*c));
