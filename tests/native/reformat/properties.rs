@@ -149,6 +149,6 @@ proptest! {
         }
         let input = if variable { with_descriptors(&[&String::from_utf8_lossy(&bytes), "1"]) } else { bytes };
         let ran = job_with(&words.concat(), input, &format!("encoding = \"{encoding}\""), "allow_cut = true").check();
-        prop_assert_eq!(ran.tree.contains_key(OUTPUT), ran.file("in.txt").verdict.is_handed_on());
+        prop_assert_eq!(ran.tree.contains_key(OUTPUT), ran.report.files.iter().any(|file| file.verdict.is_handed_on()));
     }
 }

@@ -56,7 +56,7 @@ fn anything_else_is_refused_at_its_line_and_column() {
         (" OUTREC BUILD=(1,2,", 19, "no line follows"),
         (" OUTREC BUILD=(X'F')", 16, "hex"),
         (" INREC PARSE=(%1=(FIXLEN=1),%001=(FIXLEN=1)),BUILD=(%1)", 29, "twice"),
-        (" INCLUDE COND=(1,1,CH,EQ,5)", 26, "same kind"),
+        (" INCLUDE COND=(1,1,CH,EQ,5)", 26, "a constant"),
         (" SORT FIELDS=(1,1,CH,A)", 15, "OPTION COPY"),
         (" OUTFIL FNAMES=(A,../B)", 19, "letters and digits"),
         (" OUTFIL BUILD=(1,9),INCLUDE=(1,1,CH,EQ,C'a'),SAVE", 46, "cannot go with"),

@@ -48,7 +48,8 @@ impl Builder {
         held.resize(item.length, watch.blank);
         self.put(rebuild, item, [out, parsed], None, &mut held, watch);
         out.resize(out.len().max(end), watch.blank);
-        for split in [item.at, end].map(|edge| watch.split_at(out, edge)).into_iter().flatten() {
+        for edge in [item.at, end] {
+            let Some(split) = watch.split_at(out, edge) else { continue };
             let name = format!("{}:", item.at + 1);
             watch.lose(&name, |watch| say::splits(&name, watch.show(&out[split.clone()])));
             out[split].fill(watch.blank);
