@@ -116,8 +116,8 @@ fn arrange(justify: &Justify, bytes: &[u8], text: &mut Vec<u8>, watch: &Watch) {
     text.extend_from_slice(&justify.lead);
     if justify.squeeze {
         let (mut inside, mut gap) = (false, false);
-        for at in 0..bytes.len() {
-            let is_mark = Some(bytes[at]) == justify.pair;
+        for (at, &byte) in bytes.iter().enumerate() {
+            let is_mark = Some(byte) == justify.pair;
             if !inside && !is_mark && is_blank(&at) {
                 gap = text.len() > justify.lead.len();
                 continue;
@@ -125,7 +125,7 @@ fn arrange(justify: &Justify, bytes: &[u8], text: &mut Vec<u8>, watch: &Watch) {
             if std::mem::take(&mut gap) {
                 text.extend_from_slice(&justify.mid);
             }
-            text.push(bytes[at]);
+            text.push(byte);
             inside ^= is_mark;
         }
         // A mark with no partner does not make padding part of the value.
