@@ -1,5 +1,6 @@
 //! The native host, and the model of a pipeline step: `cycle IN_DIR OUT_DIR [--outputs KIND,...]`.
 //! It lists a folder, lets the core decide everything, and writes the tree that the core gives back.
+//! `cycle INBOX --watch` and `cycle INBOX --once` watch a folder, as the page does.
 
 mod native;
 
@@ -13,10 +14,12 @@ use std::{
 use tallyline::{Date, OutputKind, Request};
 
 const USAGE: &str = "usage: cycle IN_DIR OUT_DIR [--outputs KIND,...]
+       cycle INBOX --watch|--once [--outputs KIND,...]
 
 Checks the files in IN_DIR as one drop, and writes the result tree to OUT_DIR.
+--watch polls INBOX, checks each file once it is whole, and moves it away. --once makes one such pass.
 Kinds: report, parsed, utf8, recon and archive (the default); csv, jsonl, xlsx and parquet; or none.
-Exit status: 0 fine, 1 failed, 2 unusable, 3 nothing processed, 4 a trailer figure went unchecked.";
+Exit status: 0 fine, 1 failed or an alarm, 2 unusable, 3 nothing processed, 4 a trailer figure went unchecked.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -24,7 +27,7 @@ fn main() -> ExitCode {
         println!("{USAGE}");
         return ExitCode::SUCCESS;
     }
-    let outcome = parse(arguments).and_then(|(input, output, kinds)| cycle(&input, &output, &kinds));
+    let outcome = run(arguments);
     ExitCode::from(outcome.unwrap_or_else(|error| {
         eprintln!("cycle: {error}");
         2
@@ -33,20 +36,26 @@ fn main() -> ExitCode {
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-fn parse(arguments: Vec<std::ffi::OsString>) -> Outcome<(PathBuf, PathBuf, Vec<OutputKind>)> {
+fn run(arguments: Vec<std::ffi::OsString>) -> Outcome<u8> {
+    let (mut watch, mut once) = (false, false);
     let (mut folders, mut kinds, mut arguments) = (Vec::new(), OutputKind::DEFAULT.to_vec(), arguments.into_iter());
     while let Some(argument) = arguments.next() {
         match argument.to_string_lossy().split_once('=').unwrap_or((&argument.to_string_lossy(), "")) {
             ("--outputs", "") => kinds = OutputKind::parse_list(&arguments.next().ok_or(USAGE)?.to_string_lossy())?,
             ("--outputs", list) => kinds = OutputKind::parse_list(list)?,
+            ("--watch", "") => watch = true,
+            ("--once", "") => once = true,
             (option, _) if option.starts_with("--") => {
                 return Err(format!("there is no option {option}\n{USAGE}").into());
             }
             _ => folders.push(PathBuf::from(&argument)),
         }
     }
-    let [input, output] = folders.try_into().map_err(|_| USAGE)?;
-    Ok((input, output, kinds))
+    match (&folders[..], watch || once) {
+        ([input, output], false) => cycle(input, output, &kinds),
+        ([inbox], true) => native::watch::watch(inbox, &kinds, once),
+        _ => Err(USAGE.into()),
+    }
 }
 
 fn cycle(input: &Path, output: &Path, kinds: &[OutputKind]) -> Outcome<u8> {

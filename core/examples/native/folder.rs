@@ -2,14 +2,20 @@
 
 use super::disk::Disk;
 use std::{
+    ffi::OsStr,
     fs,
     io::{self, ErrorKind},
     path::Path,
 };
 use tallyline::{Entry, Tree};
 
-fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
+pub fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+/// A name as text. Two names that are not UTF-8 must not become one.
+pub fn spelled(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string().replace("\\x", "%"), str::to_owned)
 }
 
 /// Makes the output folder, which must not be or hold the input: a run removes what earlier runs left there.
@@ -33,15 +39,7 @@ pub fn list(disk: &Disk, input: &Path, output: &Path) -> io::Result<Vec<Entry>> 
         let entry = entry?;
         if entry.file_type().is_file() {
             let parts = entry.path().strip_prefix(input).unwrap_or(entry.path()).iter();
-            // Two names that are not UTF-8 must not become one.
-            let parts: Vec<_> = parts
-                .map(|part| {
-                    part.to_str().map_or_else(
-                        || part.as_encoded_bytes().escape_ascii().to_string().replace("\\x", "%"),
-                        str::to_owned,
-                    )
-                })
-                .collect();
+            let parts: Vec<_> = parts.map(spelled).collect();
             entries.push(Entry { name: parts.join("/"), blob: disk.add(entry.path()).map_err(at(entry.path()))? });
         }
     }

@@ -2,3 +2,5 @@
 
 pub mod disk;
 pub mod folder;
+pub mod inbox;
+pub mod watch;

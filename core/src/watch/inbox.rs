@@ -1,0 +1,83 @@
+//! One look at the inbox: its files, its settings, and which files have stopped changing.
+
+use super::{Folder, Stamp, Time, settings::Settings};
+use crate::{
+    findings::catalogue::drop,
+    host::{Attempt, Result, read_all},
+    limits,
+    plan::{Entry, Setup, names},
+};
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Inbox {
+    /// Each file's stamp, and since when it has had it.
+    files: BTreeMap<String, (Stamp, Time)>,
+    /// Counts the changes that were seen.
+    pub revision: u64,
+}
+
+impl Inbox {
+    /// Lists the inbox, reads its profiles, and lists what they name in subfolders.
+    pub async fn look(&mut self, folder: &dyn Folder, saved: &[Setup]) -> Attempt<Settings> {
+        let mut listed = folder.list("").await?;
+        let mut profiles = Vec::new();
+        for (name, stamp) in listed.iter().filter(|(name, _)| is_profile(name)) {
+            let Some(blob) = folder.file(name).await? else { continue };
+            if stamp.size > limits::SETTINGS_BYTES {
+                return Err(drop::limit_size(name, limits::SETTINGS_BYTES).into());
+            }
+            let profile = encoding_rs::UTF_8.decode(&read_all(&*folder.host(), blob).await?).0.into_owned();
+            profiles.push(Setup { name: name.clone(), profile, files: Vec::new() });
+        }
+        profiles.sort_by(|a, b| a.name.cmp(&b.name));
+        let settings = Settings::read(profiles, saved)?;
+        for apart in &settings.control_folders {
+            let found = listed.iter().map(|(name, _)| name).find(|name| name.eq_ignore_ascii_case(apart));
+            let apart = found.unwrap_or(apart).clone();
+            listed.extend(folder.list(&apart).await?.into_iter().map(|(name, it)| (format!("{apart}/{name}"), it)));
+        }
+        for path in &settings.named_files {
+            listed.extend(folder.look(path).await?.map(|stamp| (path.clone(), stamp)));
+        }
+        let (now, mut changed) = (folder.now(), false);
+        let files = listed.into_iter().filter(|(_, stamp)| !stamp.is_folder).map(|(name, stamp)| {
+            let known = self.files.get(&name).filter(|(known, since)| *known == stamp && *since <= now).copied();
+            changed |= known.is_none();
+            (name, known.unwrap_or((stamp, now)))
+        });
+        let files: BTreeMap<_, _> = files.collect();
+        self.revision += u64::from(changed || files.len() != self.files.len());
+        self.files = files;
+        Ok(settings)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.files.keys()
+    }
+
+    pub fn stamp(&self, name: &str) -> Option<Stamp> {
+        self.files.get(name).map(|(stamp, _)| *stamp)
+    }
+
+    /// Whether two looks, about a delay apart, have shown the same size and time.
+    pub fn is_still(&self, name: &str, settings: &Settings, looked: Time) -> bool {
+        let is_old = |(_, since): &(Stamp, Time)| !settings.read_lock || looked - *since >= settings.delay * 9 / 10;
+        self.files.get(name).is_some_and(is_old)
+    }
+
+    /// Whatever has this name next is a new arrival.
+    pub fn remove(&mut self, name: &str) {
+        self.revision += u64::from(self.files.remove(name).is_some());
+    }
+
+    pub async fn open(&self, folder: &dyn Folder, name: &str) -> Result<Option<Entry>> {
+        let Some(stamp) = self.stamp(name) else { return Ok(None) };
+        Ok(folder.open(name, stamp).await?.map(|blob| Entry { name: name.to_owned(), blob }))
+    }
+}
+
+fn is_profile(name: &str) -> bool {
+    let stem = names::strip_suffix(name, "tallyline.toml");
+    stem.is_some_and(|stem| stem.is_empty() || stem.ends_with('.')) && !name.starts_with("._")
+}
