@@ -19,6 +19,8 @@ use tallyline::{
 
 pub struct Inbox {
     root: PathBuf,
+    /// Each machine has its own, since two may write their heartbeats at once.
+    temporary: String,
     disk: RefCell<Rc<Disk>>,
 }
 
@@ -47,7 +49,8 @@ fn sync_folder_of(path: &Path) {
 impl Inbox {
     pub fn new(root: &Path) -> io::Result<Inbox> {
         fs::read_dir(root).map_err(at(root))?;
-        Ok(Inbox { root: root.to_owned(), disk: RefCell::new(Rc::new(Disk::new(&root.join(OWN)))) })
+        let temporary = format!(".{}.part", gethostname::gethostname().display());
+        Ok(Inbox { root: root.to_owned(), temporary, disk: RefCell::new(Rc::new(Disk::new(&root.join(OWN)))) })
     }
 
     /// A file of the host's own, beside the watcher's.
@@ -81,17 +84,21 @@ impl Inbox {
         fs::create_dir(folder).map(|()| sync_folder_of(folder))
     }
 
-    fn put(&self, to: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-        self.make_folders(to)?;
-        // One name for each folder, so that what a crash leaves is used again.
-        let temporary = to.with_file_name(".tallyline.part");
-        if_there(fs::remove_file(&temporary))?;
-        let write = || {
-            let mut file = File::create_new(&temporary)?;
-            fill(&mut file).and_then(|()| file.sync_all())
+    /// Gives a file its name only once it is whole. What a crash leaves of it is out of sight, and used again.
+    fn put(&self, to: &Path, fill: impl Fn(&mut File) -> io::Result<()>) -> io::Result<()> {
+        let through = |temporary: PathBuf| {
+            if_there(fs::remove_file(&temporary))?;
+            let written =
+                File::create_new(&temporary).and_then(|mut file| fill(&mut file).and_then(|()| file.sync_all()));
+            written.and_then(|()| fs::rename(&temporary, to)).inspect_err(|_| _ = fs::remove_file(&temporary))
         };
-        let done = write().and_then(|()| fs::rename(&temporary, to));
-        done.map(|()| sync_folder_of(to)).inspect_err(|_| _ = fs::remove_file(&temporary))
+        self.make_folders(to)?;
+        match through(self.own(&self.temporary)?) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => through(to.with_file_name(&self.temporary))?,
+            done => done?,
+        }
+        sync_folder_of(to);
+        Ok(())
     }
 
     fn with<T>(&self, path: &str, act: impl FnOnce(PathBuf) -> io::Result<T>) -> Result<T> {

@@ -1,8 +1,6 @@
 //! Files that have left the inbox, and may still be the source or the target of one that is in it.
 
-use super::{
-    Folder, JournalEntry, Time, folder::is_inside, inbox::Inbox, journal::Journal, limits, settings::Settings,
-};
+use super::{Folder, JournalEntry, Time, folder::is_inside, journal::Journal, limits, settings::Settings};
 use crate::{
     host::Result,
     plan::{Entry, Request, names},
@@ -11,13 +9,18 @@ use crate::{
 use std::collections::HashSet;
 
 /// Those worth planning with. The plan says which of them pair.
-pub fn candidates<'j>(journal: &'j Journal, inbox: &Inbox, settings: &Settings, now: Time) -> Vec<&'j JournalEntry> {
+pub fn candidates<'j>(
+    journal: &'j Journal,
+    inbox: &[&String],
+    settings: &Settings,
+    now: Time,
+) -> Vec<&'j JournalEntry> {
     let stem = |name: &str| names::stem(name).to_lowercase();
     let is_paired = |name: &str| settings.paired.iter().any(|pattern| names::matches(pattern, name));
-    let stems: HashSet<String> = inbox.names().map(|name| stem(name)).collect();
-    let paired: Vec<_> = inbox.names().filter(|name| is_paired(name)).map(|name| names::date(name)).collect();
+    let stems: HashSet<String> = inbox.iter().map(|name| stem(name)).collect();
+    let paired: Vec<_> = inbox.iter().filter(|name| is_paired(name)).map(|name| names::date(name)).collect();
     // Only the latest file of a name counts, and one in the inbox is later still.
-    let mut met: HashSet<String> = inbox.names().map(|name| name.to_lowercase()).collect();
+    let mut met: HashSet<String> = inbox.iter().map(|name| name.to_lowercase()).collect();
     let latest = journal.recent.iter().enumerate().rev().filter(|(_, entry)| met.insert(entry.name.to_lowercase()));
     let fits = |(at, entry): &(usize, &JournalEntry)| {
         let (date, is_namesake) = (names::date(&entry.name), stems.contains(&stem(&entry.name)));

@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 pub struct Inbox {
     /// Each file's stamp, and since when it has had it.
     files: BTreeMap<String, (Stamp, Time)>,
-    /// Counts the changes that were seen.
-    pub revision: u64,
+    /// The names that have come, changed or gone since the last survey.
+    pub changed: Vec<String>,
 }
 
 impl Inbox {
@@ -40,15 +40,16 @@ impl Inbox {
         for path in &settings.named_files {
             listed.extend(folder.look(path).await?.map(|stamp| (path.clone(), stamp)));
         }
-        let (now, mut changed) = (folder.now(), false);
+        let now = folder.now();
+        listed.sort_by(|a, b| a.0.cmp(&b.0));
+        listed.dedup_by(|a, b| a.0 == b.0);
         let files = listed.into_iter().filter(|(_, stamp)| !stamp.is_folder).map(|(name, stamp)| {
-            let known = self.files.get(&name).filter(|(known, since)| *known == stamp && *since <= now).copied();
-            changed |= known.is_none();
+            let known = self.files.remove(&name).filter(|(known, since)| *known == stamp && *since <= now);
+            self.changed.extend(known.is_none().then(|| name.clone()));
             (name, known.unwrap_or((stamp, now)))
         });
         let files: BTreeMap<_, _> = files.collect();
-        self.revision += u64::from(changed || files.len() != self.files.len());
-        self.files = files;
+        self.changed.extend(std::mem::replace(&mut self.files, files).into_keys());
         Ok(settings)
     }
 
@@ -68,7 +69,8 @@ impl Inbox {
 
     /// Whatever has this name next is a new arrival.
     pub fn remove(&mut self, name: &str) {
-        self.revision += u64::from(self.files.remove(name).is_some());
+        self.files.remove(name);
+        self.changed.push(name.to_owned());
     }
 
     pub async fn open(&self, folder: &dyn Folder, name: &str) -> Result<Option<Entry>> {

@@ -16,8 +16,10 @@ pub const STANDING_ALARMS: usize = 500;
 pub const LEASE: TimeDelta = TimeDelta::seconds(150);
 /// How often a heartbeat is renewed.
 pub const BEAT: TimeDelta = TimeDelta::seconds(15);
-/// How long until files that could not be finished are tried again, and an unchanged listing is planned again.
+/// How long until files that could not be finished are tried again.
 pub const RETRY: TimeDelta = TimeDelta::seconds(30);
+/// How long the plan of a file holds while neither it nor a namesake changes.
+pub const REPLAN: TimeDelta = TimeDelta::minutes(5);
 /// How far apart a source and its target may come when no date ties them. Nightly namesakes must not meet.
 pub const PAIRING: TimeDelta = TimeDelta::hours(20);
 /// How long before its time an expected file may come, if that is before midnight.

@@ -42,8 +42,8 @@ pub struct Watcher {
     heartbeat: heartbeat::Heartbeat,
     delay: chrono::TimeDelta,
     inbox: inbox::Inbox,
-    /// The last survey, with the inbox's revision and the time then.
-    survey: Option<(u64, Time, Rc<survey::Survey>)>,
+    /// The last survey, and when all of it was last made.
+    survey: Option<(Time, Rc<survey::Survey>)>,
     setbacks: HashMap<String, (Stamp, queue::Setback)>,
     journal: journal::Journal,
     state: alarms::State,

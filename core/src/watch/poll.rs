@@ -9,7 +9,7 @@ use super::{
     pending::Pending,
     queue::{self, Judge, Setback},
     settings::Settings,
-    survey::{Member, Survey, survey},
+    survey::{Member, Survey, Surveyor},
     take::{Take, Taken},
 };
 use crate::{
@@ -151,19 +151,15 @@ impl Watcher {
         Ok(())
     }
 
-    /// Plans again only if the inbox has changed, or a while has passed.
     async fn survey(&mut self, folder: &dyn Folder, settings: &Settings, now: Time) -> Attempt<Rc<Survey>> {
-        let holds = |(revision, time, _): &(u64, Time, _)| {
-            *revision == self.inbox.revision && (now - *time).abs() < limits::RETRY
+        let last = self.survey.take().filter(|(time, _)| (now - *time).abs() < limits::REPLAN);
+        let surveyor = Surveyor { folder, inbox: &self.inbox, settings, saved: &self.saved, journal: &self.journal };
+        let (time, survey) = match last.and_then(|(time, last)| Some((time, Rc::into_inner(last)?))) {
+            Some((time, last)) => (time, surveyor.update(last).await?),
+            None => (now, surveyor.all().await?),
         };
-        let known = match self.survey.take().filter(holds) {
-            Some(known) => known,
-            None => {
-                let survey = survey(folder, &self.inbox, settings, &self.saved, &self.journal).await?;
-                (self.inbox.revision, now, Rc::new(survey))
-            }
-        };
-        Ok(self.survey.insert(known).2.clone())
+        self.inbox.changed = Vec::new();
+        Ok(self.survey.insert((time, Rc::new(survey))).1.clone())
     }
 
     fn judge<'w>(&'w self, settings: &'w Settings, now: Time) -> Judge<'w> {
@@ -256,7 +252,7 @@ impl Watcher {
             }
             self.heartbeat.hold(folder).await?;
             self.journal.add(folder, &pending.files, &pending.alarms).await?;
-            self.survey.iter_mut().for_each(|(revision, ..)| *revision = u64::MAX);
+
             round.taken.extend(pending.files.iter().cloned());
         }
         folder.remove(&Pending::path(&pending.run)).await?;

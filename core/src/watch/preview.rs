@@ -8,7 +8,7 @@ use super::{
     journal::Journal,
     limits::NAMED_FILES,
     queue::{self, Judge},
-    survey::survey,
+    survey::Surveyor,
 };
 use crate::host::Attempt;
 use chrono::TimeDelta;
@@ -28,7 +28,9 @@ impl Watcher {
         let mut settings = inbox.look(folder, &self.saved).await?;
         settings.read_lock = false;
         let (journal, state) = (Journal::read(folder).await?, State::read(folder).await?);
-        let survey = survey(folder, &inbox, &settings, &self.saved, &journal).await?;
+        let survey = Surveyor { folder, inbox: &inbox, settings: &settings, saved: &self.saved, journal: &journal }
+            .all()
+            .await?;
         let setbacks = &Default::default();
         let queue = Judge { inbox: &inbox, settings: &settings, state: &state, setbacks, now }.queue(&survey);
         let ready = || queue.ready.iter().flatten().filter_map(|member| Some((member, inbox.stamp(&member.name)?)));

@@ -68,8 +68,8 @@ impl Judge<'_> {
             Some((_, Setback::Stuck(when, why))) if (self.now - *when).abs() < limits::RETRY => Some(&**why),
             _ => None,
         };
-        let doubt = member.doubt.as_ref().filter(|_| self.is_patient(&member.name));
-        member.wait.as_ref().or(doubt).or(stuck).cloned().or_else(|| self.changing(member.names()))
+        let doubt = member.doubt.as_deref().filter(|_| self.is_patient(&member.name));
+        member.wait.as_deref().or(doubt).or(stuck).cloned().or_else(|| self.changing(member.names()))
     }
 
     fn changing<'n>(&self, mut names: impl Iterator<Item = &'n String>) -> Option<Finding> {

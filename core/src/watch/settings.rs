@@ -42,6 +42,8 @@ pub struct Settings {
     pub named_files: Vec<String>,
     /// The patterns of sources and targets whose names do not pair up.
     pub paired: Vec<String>,
+    /// Files pair only if their names are the same up to the first dot.
+    pub pairs_by_stem: bool,
 }
 
 /// A regular expression over the whole name, as integration servers take, or a file pattern, as `match` takes.
@@ -131,6 +133,7 @@ impl Settings {
             control_folders: Vec::new(),
             named_files: Vec::new(),
             paired: Vec::new(),
+            pairs_by_stem: true,
         };
         all.iter().try_for_each(|(file, profile)| settings.add_paths(file, profile))?;
         Ok(settings)
@@ -152,6 +155,9 @@ impl Settings {
         self.named_files.extend(named);
         self.control_folders.extend(folder);
         self.paired.extend(profile.reconcile.iter().flat_map(|it| it.source.iter().chain(&it.target)).cloned());
+        let mut suffixes = [profile.flag().suffix, profile.control().suffix].into_iter().flatten();
+        self.pairs_by_stem &=
+            self.paired.is_empty() && suffixes.all(|it| it.starts_with(|c: char| c == '.' || c.is_alphanumeric()));
         Ok(())
     }
 

@@ -19,11 +19,11 @@ pub struct Member {
     pub name: String,
     pub flags: Vec<String>,
     /// It has left the inbox, and only takes part in a reconciliation.
-    pub earlier: Option<JournalEntry>,
+    pub earlier: Option<Box<JournalEntry>>,
     /// Why it cannot be taken.
-    pub wait: Option<Finding>,
+    pub wait: Option<Box<Finding>>,
     /// Why it is only taken once it has been still for `flagTimeout`.
-    pub doubt: Option<Finding>,
+    pub doubt: Option<Box<Finding>>,
     /// It is a target, and only its reconciliation can show that it is whole.
     pub is_bare_target: bool,
 }
@@ -49,22 +49,60 @@ impl Member {
     }
 }
 
-pub async fn survey(
-    folder: &dyn Folder,
-    inbox: &Inbox,
-    settings: &Settings,
-    saved: &[Setup],
-    journal: &Journal,
-) -> Result<Survey> {
+/// What a survey is made from.
+pub struct Surveyor<'w> {
+    pub folder: &'w dyn Folder,
+    pub inbox: &'w Inbox,
+    pub settings: &'w Settings,
+    pub saved: &'w [Setup],
+    pub journal: &'w Journal,
+}
+
+/// What the names of a file, its flags and its target have in common.
+fn family(name: &str) -> String {
+    names::split_folder(name).1.split('.').next().unwrap_or_default().to_lowercase()
+}
+
+impl Surveyor<'_> {
+    pub async fn all(&self) -> Result<Survey> {
+        survey(self, &self.inbox.names().collect::<Vec<_>>()).await
+    }
+
+    /// Plans only the files that have changed and their namesakes, since telling a format means reading the file.
+    pub async fn update(&self, mut last: Survey) -> Result<Survey> {
+        if self.inbox.changed.is_empty() {
+            return Ok(last);
+        }
+        let changed: HashSet<String> = self.inbox.changed.iter().map(|name| family(name)).collect();
+        let is_changed = |name: &String| changed.contains(&family(name));
+        if self.settings.pairs_by_stem && last.problems.is_empty() && !last.settings_files.iter().any(is_changed) {
+            let names = self.inbox.names().filter(|name| is_changed(name) || last.settings_files.contains(name));
+            let part = survey(self, &names.collect::<Vec<_>>()).await?;
+            if part.problems.is_empty() && part.settings_files == last.settings_files {
+                last.parties.retain(|party| !is_changed(&party[0].name));
+                last.parties.extend(part.parties);
+                for (kept, new) in [(&mut last.orphans, part.orphans), (&mut last.ignored, part.ignored)] {
+                    kept.retain(|name| !is_changed(name));
+                    kept.extend(new);
+                }
+                return Ok(last);
+            }
+        }
+        self.all().await
+    }
+}
+
+async fn survey(surveyor: &Surveyor<'_>, listed: &[&String]) -> Result<Survey> {
+    let &Surveyor { folder, inbox, settings, saved, journal } = surveyor;
     let (host, now) = (folder.host(), folder.now());
     let mut request = Request { saved: saved.to_vec(), ..Request::new(Vec::new(), now.date()) };
     let mut recalled = HashMap::new();
-    for entry in earlier::candidates(journal, inbox, settings, now) {
+    for entry in earlier::candidates(journal, listed, settings, now) {
         if earlier::recall(folder, entry, false, &mut request).await? {
             recalled.insert(entry.name.as_str(), entry);
         }
     }
-    for name in inbox.names() {
+    for name in listed {
         request.files.extend(inbox.open(folder, name).await?);
     }
     let plan = plan::plan(&*host, &request).await?;
@@ -73,7 +111,7 @@ pub async fn survey(
     let is_left_out = |file: &Planned| settings.excludes(&file.entry.name) || file.entry.name.contains('/');
     for file in &plan.files {
         let mut member = member(&*host, &plan, file).await;
-        member.earlier = recalled.get(member.name.as_str()).map(|&entry| entry.clone());
+        member.earlier = recalled.get(member.name.as_str()).map(|&entry| Box::new(entry.clone()));
         members.push(Some(member).filter(|_| !is_left_out(file)));
     }
     for party in parties(&plan, members) {
@@ -90,7 +128,7 @@ pub async fn survey(
     let data: HashSet<&String> = plan.files.iter().map(|file| &file.entry.name).chain(&plan.ignored).collect();
     let travelling: HashSet<&String> = survey.parties.iter().flatten().flat_map(Member::names).collect();
     let said: HashSet<&String> = plan.findings.iter().map(|finding| &finding.message).collect();
-    for name in inbox.names().filter(|name| !travelling.contains(name)) {
+    for name in listed.iter().copied().filter(|name| !travelling.contains(name)) {
         let announced = [name.clone(), names::stem(name).to_owned(), format!("{}.dat", names::stem(name))];
         let is_ours =
             || announced.iter().any(|it| settings.includes(it)) && !announced.iter().any(|it| settings.excludes(it));
@@ -134,7 +172,14 @@ async fn member(host: &dyn Host, plan: &Plan, file: &Planned) -> Member {
         doubt = Some(say::looks_like_target(flag, format!("{name}{suffix}")));
     }
     let (wait, is_bare_target) = (file.wait.clone().or(unflagged), is_bare && file.source.is_some());
-    Member { name: name.clone(), flags, earlier: None, wait, doubt, is_bare_target }
+    Member {
+        name: name.clone(),
+        flags,
+        earlier: None,
+        wait: wait.map(Box::new),
+        doubt: doubt.map(Box::new),
+        is_bare_target,
+    }
 }
 
 /// Whether the start of a table names most of the layout's fields.

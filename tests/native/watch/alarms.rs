@@ -84,9 +84,10 @@ fn changed() -> WatchStatus {
     let (inbox, mut watcher) = watched("");
     inbox.send("A.dat", records(1));
     let resend = |inbox: &Inbox, what: &str| {
-        Ok(if what.ends_with("0001/report.json") {
-            inbox.put("A.dat", records(2))
-        })
+        if what.ends_with("0001/report.json") {
+            inbox.put("A.dat", records(2));
+        }
+        Ok(())
     };
     inbox.hook.replace(Some(Box::new(resend)));
     let status = inbox.settle(&mut watcher);

@@ -177,9 +177,10 @@ fn a_file_that_grows_while_it_is_checked_is_left_for_a_later_poll() {
     let (inbox, mut watcher) = watched("[flag]\nrequired = false");
     inbox.put("fruit.csv", "ITEM,AMOUNT\nfig,1\n");
     let grow = |inbox: &Inbox, what: &str| {
-        Ok(if what.starts_with("look results") {
-            inbox.put("fruit.csv", table(1))
-        })
+        if what.starts_with("look results") {
+            inbox.put("fruit.csv", table(1));
+        }
+        Ok(())
     };
     inbox.hook.replace(Some(Box::new(grow)));
     inbox.poll(&mut watcher);

@@ -131,3 +131,32 @@ fn a_preview_says_what_would_move_and_changes_nothing() {
     assert_eq!((preview.ready_count, preview.ready[0].to.as_str()), (1, "processed/20261001/A.dat"));
     assert_eq!((preview.waiting[0].name.as_str(), preview.staying), ("B.dat", vec!["layout.md".to_owned()]));
 }
+
+#[test]
+fn files_that_only_sit_there_are_not_read_again() {
+    let (inbox, mut watcher) = watched("");
+    inbox.put("old.dat", records(1));
+    inbox.settle(&mut watcher);
+    inbox.steps.take();
+    inbox.send("A.dat", records(2));
+    assert_eq!(inbox.settle(&mut watcher).waiting_count, 1);
+    assert_eq!(inbox.journal().len(), 1);
+    assert!(!inbox.steps.take().contains(&"open old.dat".to_owned()));
+}
+
+#[test]
+fn a_layout_or_a_flag_of_another_stem_releases_a_waiting_file() {
+    let (inbox, mut watcher) = watched("flag.suffix = '_done'");
+    let layout = inbox.text("layout.md");
+    inbox.delete("layout.md");
+    inbox.put("A.dat", records(1));
+    inbox.settle(&mut watcher);
+    inbox.put("A_done", "");
+    assert_eq!(inbox.settle(&mut watcher).waiting[0].why.en, "There is no layout for A.dat.");
+    inbox.delete("tallyline.toml");
+    inbox.send("B.dat", records(2));
+    inbox.settle(&mut watcher);
+    inbox.put("layout.md", layout);
+    inbox.settle(&mut watcher);
+    assert_eq!(inbox.under("processed/20261001/"), ["B.dat", "B.ok"]);
+}
