@@ -156,7 +156,6 @@ impl Folder for Inbox {
             match fs::rename(&from, &to) {
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                     self.put(&to, |file| io::copy(&mut File::open(&from)?, file).map(drop))?;
-                    fs::remove_file(&from)?;
                 }
                 moved => moved.map(|()| sync_folder_of(&to))?,
             }

@@ -52,7 +52,8 @@ pub trait Folder {
     /// Makes or replaces a file, and its folders. Cut short, it leaves the old bytes, or an empty file for a new one.
     async fn write(&self, path: &str, blob: Blob) -> Result<()>;
 
-    /// Moves a file, and fails if the name is taken. Cut short, it may leave a whole or an empty copy.
+    /// Moves a file, and fails if the name is taken. Where it cannot move it only copies, and the watcher checks the
+    /// copy and removes the original. Cut short, it may leave a whole or an empty copy.
     async fn rename(&self, from: &str, to: &str) -> Result<()>;
 
     /// Removes a file or an empty folder, if it is there.

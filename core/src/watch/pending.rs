@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     findings::catalogue::watch as say,
-    host::{Attempt, Blob, Result, Stop},
+    host::{Attempt, Blob, Error, Result, Stop},
 };
 use serde::{Deserialize, Serialize};
 
@@ -135,7 +135,14 @@ impl Pending {
                 return Ok(false);
             }
             match there {
-                None => return folder.rename(from, to).await.map(|()| true),
+                None => {
+                    folder.rename(from, to).await?;
+                    return match folder.look(from).await? == source {
+                        false => Ok(true),
+                        true if holds_it(to).await? => folder.remove(from).await.map(|()| true),
+                        true => Err(Error::Changed),
+                    };
+                }
                 Some(there) if there.size == 0 && !there.is_folder => folder.remove(to).await?,
                 Some(_) => {
                     let mut copy = 2;

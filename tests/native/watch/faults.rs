@@ -30,10 +30,11 @@ fn send(inbox: &Inbox, turn: usize) {
     }
 }
 
-fn night(faults: &[Fault]) -> Inbox {
+fn night(faults: &[Fault], only_copies: bool) -> Inbox {
     let (inbox, _) = watched("");
     let start = || Watcher::new("desk", &[OutputKind::Parsed, OutputKind::Recon, OutputKind::Archive], Vec::new());
     let (mut watcher, mut faults) = (start(), faults.iter().copied());
+    inbox.only_copies.set(only_copies);
     inbox.put("errors/B.dat", "an older failure");
     inbox.fault.set(faults.next());
     for turn in 0.. {
@@ -99,27 +100,32 @@ fn reaches(step: &str) -> &'static [Reach] {
     }
 }
 
-fn fail_each_step(fatal: bool) {
-    let calm = night(&[]);
+fn fail_each_step(fatal: bool, only_copies: bool) {
+    let calm = night(&[], only_copies);
     assert_sound(&calm);
     let steps = calm.steps.take();
     assert!(steps.iter().filter(|step| reaches(step).len() > 1).count() > 30);
     for (step, what) in steps.iter().enumerate() {
         for &reach in reaches(what) {
             println!("{what}: {reach:?}");
-            assert_sound(&night(&[Fault { step, reach, fatal }]));
+            assert_sound(&night(&[Fault { step, reach, fatal }], only_copies));
         }
     }
 }
 
 #[test]
 fn a_stop_at_any_step_is_finished_by_the_next_start() {
-    fail_each_step(true);
+    fail_each_step(true, false);
 }
 
 #[test]
 fn any_step_may_fail() {
-    fail_each_step(false);
+    fail_each_step(false, false);
+}
+
+#[test]
+fn a_stop_is_as_safe_where_a_move_is_a_copy() {
+    fail_each_step(true, true);
 }
 
 proptest! {
@@ -133,7 +139,7 @@ proptest! {
         let reaches = [Reach::Nothing, Reach::Begun, Reach::Copied, Reach::All];
         let mut faults: Vec<_> = faults.iter().map(|&(step, at, fatal)| Fault { step, reach: reaches[at], fatal }).collect();
         faults[0].step = first;
-        assert_sound(&night(&faults));
+        assert_sound(&night(&faults, first % 2 == 0));
     }
 }
 

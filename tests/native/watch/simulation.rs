@@ -47,6 +47,8 @@ pub struct Inbox {
     /// Every step so far, such as `write PATH`.
     pub steps: RefCell<Vec<String>>,
     pub fault: Cell<Option<Fault>>,
+    /// It cannot move files, as some browsers cannot.
+    pub only_copies: Cell<bool>,
     /// Called before each step.
     pub hook: RefCell<Option<Hook>>,
     /// The outputs of runs that have been declared complete.
@@ -230,7 +232,7 @@ impl Folder for Inbox {
                 |report: Vec<u8>| String::from_utf8_lossy(&report).contains(&serde_json::to_string(from).unwrap());
             assert!(reports.any(names_it), "{from} moves before its outputs are complete");
             self.put(to, if reach == Reach::Begun { Vec::new() } else { self.bytes(from).unwrap() });
-            if reach == Reach::All {
+            if reach == Reach::All && !self.only_copies.get() {
                 self.delete(from);
             }
             Ok(())
