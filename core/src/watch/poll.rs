@@ -207,8 +207,8 @@ impl Watcher {
                 }
             }
             Ok(Taken::Changed) | Err(Stop::Host(Error::Changed)) => return Ok(Some(say::still_changing(first))),
-            Ok(Taken::Cut(targets)) => {
-                targets.into_iter().for_each(|name| self.set_back(name, Setback::Cut));
+            Ok(Taken::Cut(names)) => {
+                names.into_iter().for_each(|name| self.set_back(name, Setback::Cut));
                 round.more = true;
                 return Ok(Some(say::queued()));
             }

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 
 /// Why a file that the plan would take is left for now. It holds until the file changes.
 pub enum Setback {
-    /// It is a target that seems to have stalled. Its source goes on without it.
+    /// It seems to have stalled. If it is a target, its source goes on without it.
     Cut,
     /// Its run could not be made at this time, for this reason.
     Stuck(Time, Box<Finding>),

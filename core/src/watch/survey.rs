@@ -24,8 +24,8 @@ pub struct Member {
     pub wait: Option<Box<Finding>>,
     /// Why it is only taken once it has been still for `flagTimeout`.
     pub doubt: Option<Box<Finding>>,
-    /// It is a target, and only its reconciliation can show that it is whole.
-    pub is_bare_target: bool,
+    /// It has no trailer, and no flag came after it, as with most targets.
+    pub may_be_cut: bool,
 }
 
 #[derive(Default)]
@@ -110,7 +110,7 @@ async fn survey(surveyor: &Surveyor<'_>, listed: &[&String]) -> Result<Survey> {
     let (mut survey, mut members) = (Survey::default(), Vec::new());
     let is_left_out = |file: &Planned| settings.excludes(&file.entry.name) || file.entry.name.contains('/');
     for file in &plan.files {
-        let mut member = member(&*host, &plan, file).await;
+        let mut member = member(&*host, inbox, &plan, file).await;
         member.earlier = recalled.get(member.name.as_str()).map(|&entry| Box::new(entry.clone()));
         members.push(Some(member).filter(|_| !is_left_out(file)));
     }
@@ -147,7 +147,7 @@ async fn survey(surveyor: &Surveyor<'_>, listed: &[&String]) -> Result<Survey> {
     Ok(survey)
 }
 
-async fn member(host: &dyn Host, plan: &Plan, file: &Planned) -> Member {
+async fn member(host: &dyn Host, inbox: &Inbox, plan: &Plan, file: &Planned) -> Member {
     let (name, flag) = (&file.entry.name, file.settings.profile.flag());
     let flags: Vec<String> = file.companions.iter().map(|flag| flag.entry.name.clone()).collect();
     let has_trailer = match &file.format {
@@ -171,14 +171,18 @@ async fn member(host: &dyn Host, plan: &Plan, file: &Planned) -> Member {
     {
         doubt = Some(say::looks_like_target(flag, format!("{name}{suffix}")));
     }
-    let (wait, is_bare_target) = (file.wait.clone().or(unflagged), is_bare && file.source.is_some());
+    let modified = |name: &String| inbox.stamp(name).map(|stamp| stamp.modified);
+    let is_overtaken = !flags.is_empty() && flags.iter().all(|flag| modified(flag) < modified(name));
+    let may_be_cut =
+        (is_bare && file.source.is_some()) || (is_overtaken && !has_trailer && !matches!(file.target, Some(Ok(_))));
+    let wait = file.wait.clone().or(unflagged);
     Member {
         name: name.clone(),
         flags,
         earlier: None,
         wait: wait.map(Box::new),
         doubt: doubt.map(Box::new),
-        is_bare_target,
+        may_be_cut,
     }
 }
 

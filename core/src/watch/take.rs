@@ -39,18 +39,18 @@ pub enum Taken {
     Ready(Pending, Vec<Blob>),
     /// One of its files changed, so it is looked at again.
     Changed,
-    /// These targets seem to have stalled.
+    /// These files seem to have stalled.
     Cut(Vec<String>),
 }
 
 impl Take<'_> {
-    /// `is_patient` says whether a target that seems to have stalled is still waited for.
+    /// `is_patient` says whether a file that seems to have stalled is still waited for.
     pub async fn prepare(&self, is_patient: impl Fn(&str) -> bool) -> Attempt<Taken> {
         let host = self.folder.host();
         let Some(request) = self.request().await? else { return Ok(Taken::Changed) };
         let mut run = check(&*host, &request).await?;
         let mut cut = Vec::new();
-        for member in self.present().filter(|member| member.is_bare_target && is_patient(&member.name)) {
+        for member in self.present().filter(|member| member.may_be_cut && is_patient(&member.name)) {
             cut.extend(self.looks_cut(&run, &member.name).await?.then(|| member.name.clone()));
         }
         if !cut.is_empty() {
@@ -108,11 +108,12 @@ impl Take<'_> {
         Ok(Some(request))
     }
 
-    /// Whether a target that nothing shows to be whole also ends where no finished file would.
+    /// Whether a file that nothing shows to be whole also ends where no finished file would.
     async fn looks_cut(&self, run: &Run, name: &str) -> Result<bool> {
         let at = run.index(name)?;
         let (file, report) = (&run.files[at], &run.report().files[at]);
-        if comparisons(run.report(), report).any(|(_, result)| result == Match::Ok) {
+        if report.verdict == Verdict::Passed || comparisons(run.report(), report).any(|(_, result)| result == Match::Ok)
+        {
             return Ok(false);
         }
         let blob = file.content.as_ref().map_or(file.plan.entry.blob, |content| content.blob);

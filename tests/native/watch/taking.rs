@@ -160,3 +160,15 @@ fn a_layout_or_a_flag_of_another_stem_releases_a_waiting_file() {
     inbox.settle(&mut watcher);
     assert_eq!(inbox.under("processed/20261001/"), ["B.dat", "B.ok"]);
 }
+
+#[test]
+fn a_flag_that_overtook_its_file_does_not_release_half_a_line() {
+    let (inbox, mut watcher) = watched("");
+    inbox.put("fruit.ok", "");
+    inbox.sleep(1);
+    inbox.put("fruit.csv", "NAME,KG\nfig,1");
+    assert!(inbox.settle(&mut watcher).waiting[0].why.en.contains("may have stalled"));
+    inbox.put("fruit.csv", "NAME,KG\nfig,12\n");
+    inbox.settle(&mut watcher);
+    assert_eq!(inbox.text("processed/20261001/fruit.csv"), "NAME,KG\nfig,12\n");
+}

@@ -7,7 +7,7 @@ catalogue! {
         fn still_changing(file) "Waiting for {file} to stop changing." "{file} 파일의 변경이 멈추기를 기다리는 중입니다.";
         fn travels_with(file) "Waiting for {file}, which it travels with." "함께 이동할 {file} 파일을 기다리는 중입니다.";
         fn still_empty() "It is empty so far." "아직 빈 파일입니다.";
-        fn looks_cut() "It ends in the middle of a line and does not reconcile, so its transfer may have stalled." "줄 중간에서 끝나고 대사도 맞지 않아 전송이 멈췄을 수 있습니다.";
+        fn looks_cut() "It ends in the middle of a line and nothing shows that it is whole, so its transfer may have stalled." "줄 중간에서 끝나고 온전하다는 근거가 없어 전송이 멈췄을 수 있습니다.";
         fn looks_like_target(flag, own) "It has the layout's columns, so {flag} may announce its source. {own} would release it." "레이아웃과 열이 같아 {flag} 파일이 원본의 플래그일 수 있습니다. {own} 파일이 오면 바로 처리합니다.";
         fn queued() "Waiting for its turn." "차례를 기다리는 중입니다.";
     }
