@@ -26,8 +26,10 @@ pub struct Segment<'a> {
     pub bytes: &'a [u8],
     /// Its name and then its elements, without padding.
     pub spans: &'a [Span],
+    /// Where they are in the file, from the segment's start.
+    raw: &'a [Span],
     pub component: u8,
-    /// `bytes` are the file's own, and hold nothing that CSV would quote.
+    /// It holds nothing that CSV would quote.
     pub plain: bool,
     /// False if the file ends before its terminator.
     pub ended: bool,
@@ -67,10 +69,10 @@ impl Segment<'_> {
         if left == 1 { Span { start, ..whole } } else { Span::default() }
     }
 
-    /// The element's place if the file has it as it is, or else the segment's.
+    /// The element's place, or the segment's if it is empty.
     #[inline]
     pub fn place_of(&self, element: usize) -> Place {
-        let span = self.spans.get(element).filter(|span| self.plain && span.end > span.start);
+        let span = self.raw.get(element).filter(|span| span.end > span.start);
         span.map_or(self.place, |&span| self.place.of(span))
     }
 
@@ -97,6 +99,7 @@ pub struct Cutter {
     /// Segments so far.
     pub count: u64,
     spans: Vec<Span>,
+    raw: Vec<Span>,
     joined: Vec<u8>,
     decoded: Vec<u8>,
     fault: Option<Finding>,
@@ -104,8 +107,8 @@ pub struct Cutter {
 
 impl Cutter {
     pub fn new(delimiters: Delimiters, encoding: Encoding) -> Self {
-        let (spans, joined, decoded) = Default::default();
-        Cutter { delimiters, codec: Codec::new(encoding), count: 0, spans, joined, decoded, fault: None }
+        let (spans, raw, joined, decoded) = Default::default();
+        Cutter { delimiters, codec: Codec::new(encoding), count: 0, spans, raw, joined, decoded, fault: None }
     }
 
     /// Visits the window's whole segments and says how many bytes they took. After an error no more can be found.
@@ -128,15 +131,15 @@ impl Cutter {
                 },
             };
             let (place, mut component) = (Place { length: length as u32, ..start }, self.delimiters.component);
-            let (bytes, width) = if quick.is_some() {
-                (rest.bytes, length)
+            let (bytes, raw, width) = if quick.is_some() {
+                (rest.bytes, &self.spans, length)
             } else {
                 component = if component.is_ascii() { component } else { UNIT_SEPARATOR };
                 self.tidy(&rest.bytes[..length], component);
-                (&self.decoded[..], self.joined.len())
+                (&self.decoded[..], &self.raw, self.joined.len())
             };
             let (plain, fault) = (quick.is_some(), self.fault.as_ref().filter(|_| quick.is_none()));
-            visit(&Segment { bytes, spans: &self.spans, component, plain, ended: next > length, place, width, fault });
+            visit(&Segment { bytes, spans: &self.spans, raw, component, plain, ended: next > length, place, width, fault });
             (self.count, at) = (self.count + 1, at + next);
         }
     }
@@ -184,17 +187,23 @@ impl Cutter {
         match end {
             Some(length) => Ok(Some((length, length + 1))),
             None if bytes.len() > SEGMENT_BYTES => Err(drop::limit_record(SEGMENT_BYTES)),
-            None => Ok(window.last.then_some((bytes.len(), bytes.len()))),
+            None if !window.last => Ok(None),
+            None => Ok(bytes.iter().rposition(|&byte| byte > b' ' || !is_padding(byte)).map(|last| (last + 1, last + 1))),
         }
     }
 
     /// Joins wrapped lines, then cuts, trims and decodes the elements.
-    fn tidy(&mut self, raw: &[u8], component: u8) {
-        let Cutter { delimiters, codec, spans, joined, decoded, fault, .. } = self;
+    fn tidy(&mut self, bytes: &[u8], component: u8) {
+        let Cutter { delimiters, codec, spans, raw, joined, decoded, fault, .. } = self;
         let (own, separator) = (delimiters.component, delimiters.element);
         joined.clear();
-        let kept = raw.iter().filter(|&&byte| !is_break(byte) && (byte != 0x1A || byte == separator));
+        let kept = bytes.iter().filter(|&&byte| !is_break(byte));
         joined.extend(kept.map(|&byte| if byte == own { component } else { byte }));
+        raw.clear();
+        raw.extend(bytes.split(|&byte| byte == separator).scan(0, |start, value| {
+            *start += value.len() + 1;
+            Some(Span::new(*start - value.len() - 1, *start - 1))
+        }));
         spans.clear();
         decoded.clear();
         *fault = None;
