@@ -82,7 +82,8 @@ fn any_units(text: &[u8], scale: u8) -> Option<i128> {
 }
 
 fn is_time(text: &[u8]) -> bool {
-    let below = |at: usize, bound| text.get(at..at + 2).and_then(|pair| digits(pair, b'0')).is_some_and(|it| it < bound);
+    let below =
+        |at: usize, bound| text.get(at..at + 2).and_then(|pair| digits(pair, b'0')).is_some_and(|it| it < bound);
     digits(text, b'0').is_some() && below(0, 24) && below(2, 60) && (text.len() == 4 || below(4, 60))
 }
 
@@ -130,7 +131,8 @@ impl Values {
                 Kind::Code(codes, older) => {
                     let has = |codes: &[&str]| codes.iter().any(|code| same(code.as_bytes(), value));
                     if !(has(codes) || (self.old && has(older))) {
-                        let word = || say::element_code(field(segment, at), quoted(&segment.text(at)), codes.join(", "));
+                        let word =
+                            || say::element_code(field(segment, at), quoted(&segment.text(at)), codes.join(", "));
                         log.add(Level::Requirement, segment.place_of(at), (segment.id(), at), word);
                         length = rule.length.0;
                     }
@@ -184,7 +186,9 @@ fn unreadable(segment: &Segment, rule: &Element, at: usize) -> Finding {
     let (field, found) = (field(segment, at), quoted(&segment.text(at)));
     match rule.kind {
         Kind::Amount => fixed::bad_number(field, found, format!("S9(18)V9({AMOUNT_SCALE})")),
-        Kind::Quantity => fixed::bad_number(field, found, format!("S9(15)V9({QUANTITY_SCALE})")).severity(Severity::Warning),
+        Kind::Quantity => {
+            fixed::bad_number(field, found, format!("S9(15)V9({QUANTITY_SCALE})")).severity(Severity::Warning)
+        }
         Kind::Date => fixed::bad_date(field, found, "CCYYMMDD").severity(Severity::Warning),
         Kind::Time => fixed::bad_date(field, found, "HHMM").severity(Severity::Warning),
         _ => fixed::bad_number(field, found, format!("9({})", rule.length.1)).severity(Severity::Warning),

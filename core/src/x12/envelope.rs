@@ -88,7 +88,20 @@ impl<'a> Reader<'a> {
     pub fn new(set: &'static Set, walker: Walker<'a>) -> Self {
         let (log, values, open, numbers) = Default::default();
         let (is_ours, adrift, has_transaction) = (false, false, false);
-        Reader { set, walker, log, values, open, interchanges: 0, is_ours, adrift, has_transaction, numbers, date: None, cut: None }
+        Reader {
+            set,
+            walker,
+            log,
+            values,
+            open,
+            interchanges: 0,
+            is_ours,
+            adrift,
+            has_transaction,
+            numbers,
+            date: None,
+            cut: None,
+        }
     }
 
     #[inline]
@@ -113,7 +126,8 @@ impl<'a> Reader<'a> {
 
     /// Reports what the file's end leaves open.
     pub fn finish(&mut self, end: Place) {
-        let lacking: Vec<_> = (0..3).rev().filter(|&at| self.open[at].is_some()).map(|at| ENVELOPES[at].trailer).collect();
+        let lacking: Vec<_> =
+            (0..3).rev().filter(|&at| self.open[at].is_some()).map(|at| ENVELOPES[at].trailer).collect();
         if !lacking.is_empty() {
             let word = if self.cut.is_some() { fixed::ends_inside } else { fixed::ends_early };
             self.log.add(Level::Integrity, self.cut.unwrap_or(end), (0, 0), || word(lacking.join(", ")));
@@ -137,7 +151,9 @@ impl<'a> Reader<'a> {
         }
         match self.open.iter().any(Option::is_some) {
             true => self.log.add(Level::Integrity, segment.place, (0, 0), || fixed::header_missing("ST")),
-            false => self.log.add(Level::Integrity, segment.place, (0, 0), || fixed::after_trailer(quoted(&segment.text(0)))),
+            false => {
+                self.log.add(Level::Integrity, segment.place, (0, 0), || fixed::after_trailer(quoted(&segment.text(0))))
+            }
         }
     }
 
@@ -160,7 +176,8 @@ impl<'a> Reader<'a> {
             None => &mut self.interchanges,
             Some(Some(outer)) => &mut outer.inner,
             Some(None) => {
-                let lacking: Vec<_> = (0..depth).filter(|&at| self.open[at].is_none()).map(|at| ENVELOPES[at].header).collect();
+                let lacking: Vec<_> =
+                    (0..depth).filter(|&at| self.open[at].is_none()).map(|at| ENVELOPES[at].header).collect();
                 self.log.add(Level::Integrity, place, (0, 0), || fixed::header_missing(lacking.join(", ")));
                 &mut 0
             }
@@ -174,7 +191,9 @@ impl<'a> Reader<'a> {
         let (name, at, subject) = (|| field(segment, envelope.control), segment.place_of(envelope.control), (0, depth));
         if control.is_empty() {
             self.log.add(Level::Integrity, at, subject, || say::element_missing(name()).severity(Severity::Error));
-        } else if let Some(first) = self.first_use(depth, &[parties[0], parties[1], significant(&control, depth).as_bytes()], place) {
+        } else if let Some(first) =
+            self.first_use(depth, &[parties[0], parties[1], significant(&control, depth).as_bytes()], place)
+        {
             self.log.add(Level::Integrity, at, subject, || say::number_twice(name(), quoted(&control), first));
         }
         self.numbers[depth + 1..3].iter_mut().for_each(BTreeMap::clear);
@@ -220,7 +239,8 @@ impl<'a> Reader<'a> {
         }
         let found = if depth == TRANSACTION { place.record - open.place.record + 1 } else { open.inner };
         let (name, text) = (field(segment, 1), segment.text(1));
-        let gap = digits(text.as_bytes(), b'0').filter(|_| !text.is_empty()).map(|declared| i128::from(found) - declared);
+        let gap =
+            digits(text.as_bytes(), b'0').filter(|_| !text.is_empty()).map(|declared| i128::from(found) - declared);
         if gap != Some(0) {
             self.log.add(Level::Integrity, segment.place_of(1), (0, depth), || match gap {
                 Some(gap) => fixed::trailer_count(&name, &text, found, format!("{gap:+}")),
@@ -279,6 +299,7 @@ impl<'a> Reader<'a> {
         }
         let mut digest = Xxh3Default::new();
         key.iter().flat_map(|part| [*part, &[0xFF]]).for_each(|part| digest.update(part));
-        Some(*self.numbers[among].entry(digest.digest128()).or_insert(place.record)).filter(|&first| first != place.record)
+        Some(*self.numbers[among].entry(digest.digest128()).or_insert(place.record))
+            .filter(|&first| first != place.record)
     }
 }

@@ -52,12 +52,22 @@ impl Log {
         }
         let [declared, computed] = values.map(|value| Some(value.to_string()).filter(|text| !text.is_empty()));
         let (group, record) = (self.spelled_path(), Some(place.record));
-        self.figures.push(Figure { group, record, field: field.to_owned(), rule: rule.to_owned(), declared, computed, result });
+        self.figures.push(Figure {
+            group,
+            record,
+            field: field.to_owned(),
+            rule: rule.to_owned(),
+            declared,
+            computed,
+            result,
+        });
     }
 
     pub fn take_findings(&mut self) -> Vec<Finding> {
         for (count, sample) in std::mem::take(&mut self.seen).into_values() {
-            sample.into_iter().for_each(|sample| self.findings.push(Finding { count: count - limits::PLACES as u64, ..sample }));
+            sample
+                .into_iter()
+                .for_each(|sample| self.findings.push(Finding { count: count - limits::PLACES as u64, ..sample }));
         }
         std::mem::take(&mut self.findings).into_list()
     }

@@ -171,7 +171,9 @@ fn report(balance: &Balance, node: usize, [gross, less, net]: [i128; 3], place: 
         [gross, less, net, gross - less, gross - less - net].map(|units| Decimal { units, scale: AMOUNT_SCALE });
     if gap.units != 0 {
         let difference = || format!("{}{gap}", if gap.units > 0 { "+" } else { "" });
-        log.add(Level::Balance, place, (0, node), || (balance.differs)(balance.field, net, gross, less, found, difference()));
+        log.add(Level::Balance, place, (0, node), || {
+            (balance.differs)(balance.field, net, gross, less, found, difference())
+        });
     } else if let Some(negative) = balance.negative.filter(|_| net.units < 0) {
         log.add(Level::Balance, place, (0, node), || negative(balance.field, net));
     }

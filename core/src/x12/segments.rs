@@ -139,7 +139,17 @@ impl Cutter {
                 (&self.decoded[..], &self.raw, self.joined.len())
             };
             let (plain, fault) = (quick.is_some(), self.fault.as_ref().filter(|_| quick.is_none()));
-            visit(&Segment { bytes, spans: &self.spans, raw, component, plain, ended: next > length, place, width, fault });
+            visit(&Segment {
+                bytes,
+                spans: &self.spans,
+                raw,
+                component,
+                plain,
+                ended: next > length,
+                place,
+                width,
+                fault,
+            });
             (self.count, at) = (self.count + 1, at + next);
         }
     }
@@ -188,7 +198,9 @@ impl Cutter {
             Some(length) => Ok(Some((length, length + 1))),
             None if bytes.len() > SEGMENT_BYTES => Err(drop::limit_record(SEGMENT_BYTES)),
             None if !window.last => Ok(None),
-            None => Ok(bytes.iter().rposition(|&byte| byte > b' ' || !is_padding(byte)).map(|last| (last + 1, last + 1))),
+            None => {
+                Ok(bytes.iter().rposition(|&byte| byte > b' ' || !is_padding(byte)).map(|last| (last + 1, last + 1)))
+            }
         }
     }
 

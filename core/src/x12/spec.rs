@@ -36,7 +36,9 @@ pub struct SegmentRule(pub &'static str, pub &'static [Element]);
 pub enum Kind {
     Text,
     /// Text whose first component has the element's lengths, and whose second is required or not.
-    Composite { second: bool },
+    Composite {
+        second: bool,
+    },
     /// The codes of every version, and those that only 4010 has.
     Code(&'static [&'static str], &'static [&'static str]),
     Whole,
@@ -145,7 +147,11 @@ pub struct TableRule {
 pub enum Each {
     Loop(&'static str),
     /// A run of `width` elements that repeats from element `first` on.
-    Repeat { segment: &'static str, first: usize, width: usize },
+    Repeat {
+        segment: &'static str,
+        first: usize,
+        width: usize,
+    },
 }
 
 /// Where a column's value is. Elements and components count from 1; component 0 is the whole element.

@@ -158,7 +158,8 @@ impl<'a> Tables<'a> {
             let kind = match *from {
                 From::Loop(within, segment, element, component) => {
                     let (node, kind) = (grammar.loop_named(within), grammar.segment_named(segment));
-                    let (owner, qualifier, source) = (node.min(own), qualified(segment).1, source(kind, element, component));
+                    let (owner, qualifier, source) =
+                        (node.min(own), qualified(segment).1, source(kind, element, component));
                     let (fillings, cell) = (&mut self.fillings[node][kind], (self.cells.len(), source));
                     match fillings.iter_mut().find(|it| it.qualifier == qualifier && it.owner == owner) {
                         Some(filling) => filling.cells.push(cell),

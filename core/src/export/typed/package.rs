@@ -48,11 +48,16 @@ impl Package {
             format!(r#"<Relationship Id="rId{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/>"#)
         };
         let links = |all: String| format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{all}</Relationships>"#);
-        let typed = |part: &str, kind: &str| format!(r#"<Override PartName="/xl/{part}.xml" ContentType="{SPREADSHEET}.{kind}+xml"/>"#);
+        let typed = |part: &str, kind: &str| {
+            format!(r#"<Override PartName="/xl/{part}.xml" ContentType="{SPREADSHEET}.{kind}+xml"/>"#)
+        };
         let sheets = each(&|at| format!(r#"<sheet name="{}" sheetId="{at}" r:id="rId{at}"/>"#, sheet_name(table, at)));
         let types = [
-            format!(r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="xml" ContentType="application/xml"/>"#),
-            r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#.to_owned(),
+            format!(
+                r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="xml" ContentType="application/xml"/>"#
+            ),
+            r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#
+                .to_owned(),
             typed("workbook", "sheet.main"),
             typed("styles", "styles"),
             each(&|at| typed(&format!("worksheets/sheet{at}"), "worksheet")),
@@ -60,7 +65,12 @@ impl Package {
         ];
         let to_sheets = each(&|at| link(at, "worksheet", &format!("worksheets/sheet{at}.xml")));
         let parts = [
-            ("xl/workbook.xml", format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>"#)),
+            (
+                "xl/workbook.xml",
+                format!(
+                    r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>"#
+                ),
+            ),
             ("xl/styles.xml", styles()),
             ("xl/_rels/workbook.xml.rels", links(to_sheets + &link(self.sheets + 1, "styles", "styles.xml"))),
             ("_rels/.rels", links(link(1, "officeDocument", "xl/workbook.xml"))),
@@ -82,7 +92,8 @@ impl Package {
 
 /// Excel allows 31 UTF-16 units and few symbols, and keeps the name History for itself.
 fn sheet_name(table: &str, number: usize) -> String {
-    let kept = table.chars().map(|c| if c.is_alphanumeric() && c.len_utf16() == 1 || " -.".contains(c) { c } else { '_' });
+    let kept =
+        table.chars().map(|c| if c.is_alphanumeric() && c.len_utf16() == 1 || " -.".contains(c) { c } else { '_' });
     let name: String = kept.take(24).collect();
     let is_free = number == 1 && !name.is_empty() && !name.eq_ignore_ascii_case("history");
     if is_free { name } else { format!("{name} ({number})") }
@@ -94,12 +105,18 @@ fn styles() -> String {
     let decimals = (0..=MOST_DECIMALS).map(|count| format!("{:.*}", count.into(), 0.0));
     let codes: Vec<String> = [r"yyyy\-mm\-dd".to_owned()].into_iter().chain(decimals).collect();
     let custom = FIRST_CUSTOM..FIRST_CUSTOM + codes.len();
-    let formats: String =
-        codes.iter().zip(custom.clone()).map(|(code, id)| format!(r#"<numFmt numFmtId="{id}" formatCode="{code}"/>"#)).collect();
+    let formats: String = codes
+        .iter()
+        .zip(custom.clone())
+        .map(|(code, id)| format!(r#"<numFmt numFmtId="{id}" formatCode="{code}"/>"#))
+        .collect();
     let cell = |(format, font)| {
-        format!(r#"<xf numFmtId="{format}" fontId="{font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>"#)
+        format!(
+            r#"<xf numFmtId="{format}" fontId="{font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>"#
+        )
     };
-    let cells: Vec<String> = [(0, 0), (AS_TEXT, 1), (AS_TEXT, 0)].into_iter().chain(custom.map(|id| (id, 0))).map(cell).collect();
+    let cells: Vec<String> =
+        [(0, 0), (AS_TEXT, 1), (AS_TEXT, 0)].into_iter().chain(custom.map(|id| (id, 0))).map(cell).collect();
     let font = r#"<sz val="11"/><name val="Calibri"/>"#;
     [
         &format!(r#"<styleSheet xmlns="{MAIN}"><numFmts count="{}">{formats}</numFmts>"#, codes.len()),

@@ -52,9 +52,13 @@ fn failed(error: ParquetError) -> Error {
 }
 
 pub async fn parquet(host: &dyn Host, table: &Table) -> Result<Blob> {
-    let fits = |kind: &ColumnType| !matches!(kind, &ColumnType::Number { scale } if usize::from(scale) > limits::DIGITS);
-    let mut kinds: Vec<_> =
-        table.columns().iter().map(|column| if fits(&column.kind) { column.kind.clone() } else { ColumnType::Text }).collect();
+    let fits =
+        |kind: &ColumnType| !matches!(kind, &ColumnType::Number { scale } if usize::from(scale) > limits::DIGITS);
+    let mut kinds: Vec<_> = table
+        .columns()
+        .iter()
+        .map(|column| if fits(&column.kind) { column.kind.clone() } else { ColumnType::Text })
+        .collect();
     loop {
         let (blob, untyped) = write(host, table, &kinds).await?;
         if untyped.is_empty() {
@@ -139,7 +143,9 @@ impl<'a> Group<'a> {
                 }
                 Typed::Number(number, _) => buffer.bytes.extend_from_slice(&number.units.to_be_bytes()),
                 Typed::Date(date) => buffer.numbers.push(days(date).into()),
-                Typed::Unreadable(_) if matches!(kind, ColumnType::Number { .. }) && !self.untyped.contains(&column) => {
+                Typed::Unreadable(_)
+                    if matches!(kind, ColumnType::Number { .. }) && !self.untyped.contains(&column) =>
+                {
                     self.untyped.push(column);
                 }
                 Typed::Blank | Typed::Unreadable(_) => {}
@@ -178,7 +184,11 @@ impl<'a> Group<'a> {
 }
 
 /// `value` gives the values that are not null, by their order among themselves.
-fn encode<T: DataType>(column: &mut SerializedColumnWriter, levels: &[i16], value: impl Fn(usize) -> T::T) -> Written<()> {
+fn encode<T: DataType>(
+    column: &mut SerializedColumnWriter,
+    levels: &[i16],
+    value: impl Fn(usize) -> T::T,
+) -> Written<()> {
     let (mut values, mut done) = (Vec::new(), 0);
     for levels in levels.chunks(BATCH) {
         values.clear();

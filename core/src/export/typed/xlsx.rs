@@ -45,8 +45,16 @@ pub async fn xlsx(host: &dyn Host, table: &Table) -> Result<Blob> {
         let columns = first..names.len().min(first + room);
         let headings = origin.iter().copied().chain(names[columns.clone()].iter().map(String::as_str));
         let headings = headings.enumerate().map(|(at, name)| (name, format!("<c r=\"{}", letters(at)))).collect();
-        let mut sheets =
-            Sheets { package: &mut package, table, columns, headings, rows: 0, bytes: 0, xml: Vec::new(), cell: Vec::new() };
+        let mut sheets = Sheets {
+            package: &mut package,
+            table,
+            columns,
+            headings,
+            rows: 0,
+            bytes: 0,
+            xml: Vec::new(),
+            cell: Vec::new(),
+        };
         sheets.start().map_err(failed)?;
         for part in table.parts.iter() {
             let (mut scan, mut error) = (table.rows.scan(host, part), None);
@@ -189,8 +197,7 @@ fn shortened(text: std::borrow::Cow<'_, str>) -> std::borrow::Cow<'_, str> {
 
 /// What XML cannot hold is spelled `_xHHHH_`, so text that looks like that has its first character spelled so too.
 fn escape(text: &str, xml: &mut Vec<u8>) {
-    let looks_spelled =
-        |rest: &[u8]| matches!(rest.first_chunk::<7>(), Some([_, b'x', hex @ .., b'_']) if hex.iter().all(u8::is_ascii_hexdigit));
+    let looks_spelled = |rest: &[u8]| matches!(rest.first_chunk::<7>(), Some([_, b'x', hex @ .., b'_']) if hex.iter().all(u8::is_ascii_hexdigit));
     for (at, c) in text.char_indices() {
         let is_spelled = match c {
             '\t' | '\n' | '\r' => false,
