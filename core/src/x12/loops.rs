@@ -77,9 +77,14 @@ impl<'a> Walker<'a> {
     /// The innermost open loop that has a place for the segment.
     #[inline(always)]
     fn route(&self, kind: usize, segment: &Segment) -> Option<(usize, &'a Route)> {
-        let fits = |route: &&Route| route.qualifier.is_empty() || same(route.qualifier, segment.get(1));
-        let within = |open: &Open| self.grammar.loops[open.node].routes[kind].iter().find(fits);
-        self.open.iter().enumerate().rev().find_map(|(depth, open)| Some((depth, within(open)?)))
+        for depth in (0..self.open.len()).rev() {
+            for route in &self.grammar.loops[self.open[depth].node].routes[kind] {
+                if route.qualifier.is_empty() || same(route.qualifier, segment.get(1)) {
+                    return Some((depth, route));
+                }
+            }
+        }
+        None
     }
 
     #[inline(always)]
@@ -122,7 +127,8 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn push(&mut self, node: usize, place: Place, values: &Values) {
         let balance = self.grammar.loops[node].rule.balance.as_ref();
-        let opening = balance.map_or_else(Default::default, |it| it.tallies.map(|tally| values.tallies[tally]));
+        let [gross, less, net] = balance.map_or([0; 3], |balance| balance.tallies);
+        let opening = [values.tallies[gross], values.tallies[less], values.tallies[net]];
         self.open.push(Open { node, place, opening, ..Open::default() });
         self.tables.open(node);
     }
@@ -155,10 +161,13 @@ impl<'a> Walker<'a> {
             log.add(Level::Requirement, open.place, (open.node as u32, at), word);
         }
         let Some(balance) = node.rule.balance.as_ref().filter(|_| can_balance) else { return };
-        let now = balance.tallies.map(|tally| values.tallies[tally]);
-        let [gross, less, net] = [0, 1, 2].map(|at| now[at].units - open.opening[at].units);
+        let gained = |at: usize| {
+            let (now, then) = (&values.tallies[balance.tallies[at]], &open.opening[at]);
+            (now.unread == then.unread).then_some(now.units - then.units)
+        };
+        let (Some(gross), Some(less), Some(net)) = (gained(0), gained(1), gained(2)) else { return };
         let is_sound = gross - less == net && (net >= 0 || balance.negative.is_none());
-        if (!is_sound || open.node == 0) && (0..3).all(|at| now[at].unread == open.opening[at].unread) {
+        if !is_sound || open.node == 0 {
             report(balance, open.node, [gross, less, net], values.places[balance.tallies[2]], log);
         }
     }

@@ -22,6 +22,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// Small enough for the viewer to scan one for a row.
 const PART_BYTES: u64 = 2 << 20;
+const DECIMALS: &[u8] = b".000000000000000000000000000000000000000";
 
 #[derive(Clone, Copy)]
 struct Source {
@@ -95,12 +96,21 @@ pub struct Tables<'a> {
 fn put(segment: &Segment, values: &Values, source: &Source, element: usize, out: &mut Vec<u8>) {
     if !values.is_readable(element) {
         return;
-    } else if let Some(scale) = source.kind.scale() {
-        return values.number(element, scale).write(out);
     }
     let (span, start) = (segment.span(element, source.component), out.len());
-    scan::append(out, &segment.bytes[span.start as usize..], (span.end - span.start) as usize);
-    if !segment.plain {
+    let text = span.of(segment.bytes);
+    scan::append(out, &segment.bytes[span.start as usize..], text.len());
+    if let Some(scale) = source.kind.scale() {
+        // Most numbers lack only their last zeros, and padding those is quicker than spelling them anew.
+        let (spelled, wanted) =
+            (text.iter().rev().position(|&byte| byte == b'.').map_or(0, |at| at + 1), usize::from(scale) + 1);
+        if matches!(text, [b'1'..=b'9', ..]) && scale > 0 && spelled <= wanted {
+            scan::append(out, &DECIMALS[spelled..], wanted - spelled);
+        } else {
+            out.truncate(start);
+            values.number(element, scale).write(out);
+        }
+    } else if !segment.plain {
         quote(out, start, b',');
     }
 }
