@@ -8,7 +8,9 @@ import { check } from "tallyline";
 
 const { FIXTURES, EXPECTED } = process.env;
 const drop = (folder, open) =>
-  Promise.all(readdirSync(join(FIXTURES, folder)).map(async (name) => [name, await open(join(FIXTURES, folder, name))]));
+  Promise.all(
+    readdirSync(join(FIXTURES, folder)).map(async (name) => [name, await open(join(FIXTURES, folder, name))]),
+  );
 
 for (const open of [readFileSync, openAsBlob, createReadStream]) {
   test(`a drop from ${open.name} gives the bytes that the native host does`, async () => {
@@ -31,7 +33,9 @@ test("a bad file is a result, and gives no table", async () => {
 
 test("outputs of a file of several jobs can be asked for at once", async () => {
   const checked = await check({ "a.csv": ["id,n\n", "1234567,7654321\n".repeat(200_000)], "a.ctl": "count=200000" });
-  const [csv, counts] = await Promise.all(["rows.csv", "csvcheck.txt"].map((name) => checked.output(`files/a.csv/${name}`)));
+  const [csv, counts] = await Promise.all(
+    ["rows.csv", "csvcheck.txt"].map((name) => checked.output(`files/a.csv/${name}`)),
+  );
   assert.ok((await csv.text()).endsWith("\n200000,200001,1234567,7654321\n"));
   assert.equal(await counts.text(), "rows=200000 fields=2 bad=0\n");
 });

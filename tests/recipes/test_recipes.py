@@ -95,7 +95,8 @@ class Kafka(Recipe):
         from confluent_kafka import Consumer, Producer, TopicPartition
         from kafka_consumer import consume
 
-        cluster = Producer({"test.mock.num.brokers": 1, "log_level": 0})
+        # It must outlive the clients, which are closed after the test.
+        self.cluster = cluster = Producer({"test.mock.num.brokers": 1, "log_level": 0})
         [brokers] = [f"{broker.host}:{broker.port}" for broker in cluster.list_topics(timeout=20).brokers.values()]
         for value in [GOOD, BAD, GOOD]:
             cluster.produce("remittances", value, partition=0)

@@ -70,12 +70,12 @@ pub enum Start {
 pub fn find_start(head: &[u8]) -> Option<Start> {
     let at = head.iter().position(|&byte| !is_padding(byte))?;
     let text = &head[at..];
-    match text {
+    match *text {
         _ if matches!(read_isa(text), Isa::Found(..)) => return Some(Start::Isa(at, false)),
-        &[b'I', b'S', b'A', element, b'0', b'0'..=b'9', again, ..] if element == again && can_delimit(element) => {
+        [b'I', b'S', b'A', element, b'0', b'0'..=b'9', again, ..] if element == again && can_delimit(element) => {
             return Some(Start::Isa(at, false));
         }
-        &[b'S', b'T', element, b'8', b'3', b'5', again, ref rest @ ..] if element == again && can_delimit(element) => {
+        [b'S', b'T', element, b'8', b'3', b'5', again, ref rest @ ..] if element == again && can_delimit(element) => {
             let end = rest.iter().copied().find(|&byte| byte != element && can_delimit(byte)).unwrap_or(b'~');
             let segment = if is_break(end) { b'\n' } else { end };
             return Some(Start::Bare(at, Delimiters { element, component: b':', segment }));
