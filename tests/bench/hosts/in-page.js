@@ -1,0 +1,44 @@
+// Runs in the page before its own scripts. Times are taken here, so that none includes a trip to the driver.
+
+export function instrument() {
+  /** Resolves to the time at which `test` first holds. */
+  const when = (test) =>
+    new Promise((resolve) => {
+      const look = () => {
+        if (!test()) return;
+        observer.disconnect();
+        resolve(performance.now());
+      };
+      const observer = new MutationObserver(look);
+      observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+      look();
+    });
+  const state = (name) => when(() => document.body?.dataset.state === name);
+  const event = (name) => new Promise((resolve) => addEventListener(name, () => resolve(performance.now()), true));
+
+  const tasks = [];
+  new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+  const [ready, dropped] = [state("idle"), event("change")];
+
+  /** Clicks a download, and resolves to the time at which its Blob was made. */
+  const make = (path) =>
+    new Promise((resolve) => {
+      new PerformanceObserver((list) => {
+        for (const mark of list.getEntriesByName("made")) resolve(mark.startTime);
+      }).observe({ type: "mark" });
+      document.querySelector(`[data-download="${path}"]`).click();
+    });
+
+  /** From the drop to the verdicts or, given a path, to that output. */
+  async function time(path) {
+    const start = await dropped;
+    const done = await state("done");
+    const end = path ? await make(path) : done;
+    // The task that showed the result is reported only after the next frame.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    const during = tasks.filter((task) => task.startTime + task.duration > start);
+    return { seconds: (end - start) / 1000, task: Math.max(0, ...during.map((task) => task.duration)) };
+  }
+
+  window.bench = { when, state, event, ready, make, time };
+}

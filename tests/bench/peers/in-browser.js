@@ -1,0 +1,77 @@
+// The browser's side of the page's peers. Each takes the files of the page's input and gives `{ seconds, answer }`.
+
+import * as duckdb from "@duckdb/duckdb-wasm";
+
+const files = () => [...document.querySelector("input").files];
+
+async function timed(work) {
+  const start = performance.now();
+  const answer = await work();
+  return { seconds: (performance.now() - start) / 1000, answer };
+}
+
+/** Times `sql`. The answer is the first row that it gives or, untimed, that `then` does. */
+async function query({ sql, then }) {
+  const database = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), new Worker("/duckdb-browser-eh.worker.js"));
+  await database.instantiate("/duckdb-eh.wasm");
+  const connection = await database.connect();
+  await connection.query("set preserve_insertion_order = false");
+  const firstRow = async (text) => {
+    const table = await connection.query(text);
+    return table.schema.fields.map((_, at) => Number(table.getChildAt(at).get(0)));
+  };
+  const result = await timed(async () => {
+    for (const file of files()) {
+      await database.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
+    }
+    return firstRow(sql);
+  });
+  return then ? { ...result, answer: await firstRow(then) } : result;
+}
+
+async function sha1(stream) {
+  const digest = await crypto.subtle.digest("SHA-1", await new Response(stream).arrayBuffer());
+  return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Times the file's way through `filters` into a Blob. The answer is its hash, after any `undo`. */
+async function pipe(filters, undo = []) {
+  const through = (blob, all) => all.reduce((stream, filter) => stream.pipeThrough(filter), blob.stream());
+  const { seconds, answer } = await timed(() => new Response(through(files()[0], filters)).blob());
+  return { seconds, answer: await sha1(through(answer, undo)) };
+}
+
+const gzip = () => pipe([new CompressionStream("gzip")], [new DecompressionStream("gzip")]);
+const transcode = () => pipe([new TextDecoderStream("euc-kr"), new TextEncoderStream()]);
+
+const READER = `postMessage(0);
+onmessage = async ({ data: part }) => {
+  const reader = part.stream().getReader({ mode: "byob" });
+  let bytes = 0;
+  for (let buffer = new ArrayBuffer(1 << 20); ; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer));
+    if (done) return postMessage(bytes);
+    bytes += value.length;
+    buffer = value.buffer;
+  }
+};`;
+
+/** Reads the file and does nothing with it, with one worker and with one a core. The faster counts. */
+async function read() {
+  const [[file], results] = [files(), []];
+  const reply = (worker) => new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+  for (const count of [1, navigator.hardwareConcurrency]) {
+    const workers = Array.from({ length: count }, () => new Worker(URL.createObjectURL(new Blob([READER]))));
+    await Promise.all(workers.map(reply));
+    const share = Math.ceil(file.size / count);
+    const readAll = async () => {
+      workers.forEach((worker, at) => worker.postMessage(file.slice(at * share, (at + 1) * share)));
+      return (await Promise.all(workers.map(reply))).reduce((sum, bytes) => sum + bytes);
+    };
+    results.push(await timed(readAll));
+    workers.forEach((worker) => worker.terminate());
+  }
+  return results.sort((a, b) => a.seconds - b.seconds)[0];
+}
+
+window.peers = { query, gzip, transcode, read };

@@ -1,0 +1,84 @@
+// The native host's peers, each as `{ name, run(count) }`. `run` checks the answer and gives `{ seconds, memory }`.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { checkBytes, checkGzip } from "../checks.js";
+import { orders, ordersCsv, ordersUtf8, parsedOrders } from "../inputs/orders.js";
+import { HERE, emptyFolder, program, python, remove } from "../setup.js";
+import { RUNS, SHORT_SECONDS, best, timeProcess } from "../timing.js";
+import * as sql from "./sql.js";
+
+/** Runs a job of peers.py, which times itself. */
+function inPython(job, args, wanted = null) {
+  const ran = timeProcess(python(), [path.join(HERE, "peers/peers.py"), job, RUNS, SHORT_SECONDS, ...args]);
+  const { seconds, answer } = JSON.parse(ran.stdout);
+  assert.deepEqual(answer, wanted);
+  return { seconds, memory: ran.memory };
+}
+
+/** Gives `make` the path of a file to write, then checks that file and removes it. */
+async function writing(make, check) {
+  const file = path.join(emptyFolder("out"), "output");
+  const result = await make(file);
+  await check(file);
+  remove(file);
+  return result;
+}
+
+/** A program that writes its answer to standard output. */
+const command = (name, args, check) => ({
+  name,
+  run(count) {
+    const [found, given] = [program(name), args(count)];
+    return writing(
+      (into) => best(() => timeProcess(found, given, { into })),
+      (file) => check(file, count),
+    );
+  },
+});
+
+export const polarsVerify = {
+  name: "Polars",
+  run: (count) => inPython("polars.verify", [ordersUtf8(count).path], [count, orders(count).total]),
+};
+
+export const polarsParse = {
+  name: "Polars",
+  run: (count) =>
+    writing(
+      (file) => inPython("polars.parse", [ordersUtf8(count).path, file]),
+      (file) => checkBytes(file, parsedOrders(count)),
+    ),
+};
+
+export const polarsReconcile = (changes) => ({
+  name: "Polars",
+  run(count) {
+    const target = ordersCsv(changes)(count);
+    return inPython("polars.reconcile", [ordersUtf8(count).path, target.path], [0, 0, target.changed]);
+  },
+});
+
+export const duckdbCsv = (file) => ({
+  name: "DuckDB",
+  run: (count) => inPython("duckdb.query", [sql.checkCsv(file(count).path)], [count]),
+});
+
+export const pigz = command(
+  "pigz",
+  (count) => ["-6", "--stdout", orders(count).path],
+  (file, count) => checkGzip(file, orders(count)),
+);
+
+export const iconv = command(
+  "iconv",
+  (count) => ["-f", "CP949", "-t", "UTF-8", orders(count).path],
+  (file, count) => checkBytes(file, ordersUtf8(count)),
+);
+
+export const mawk = command(
+  "mawk",
+  (count) => ['/^D/ { n++; total += substr($0, 53) } END { printf "%.0f %.0f", n, total }', orders(count).path],
+  (file, count) => assert.equal(fs.readFileSync(file, "utf8"), `${count} ${orders(count).total}`),
+);

@@ -1,0 +1,67 @@
+"""The Python peers: `peers.py ENGINE.JOB RUNS SHORT_SECONDS ARGUMENT...` prints the best time and the answer as JSON.
+
+Imports and engine start-up are not timed. Fixed-length input is the UTF-8 copy, in which BUYER has no fixed
+width, so the fields after it are cut from the end of the line.
+"""
+
+import json
+import sys
+import time
+
+
+def polars_jobs():
+    import polars as pl
+
+    line = pl.col("line")
+
+    def orders(path):
+        lines = pl.scan_csv(path, has_header=False, separator="\x01", quote_char=None, schema={"line": pl.String})
+        return lines.filter(line.str.starts_with("D")).select(
+            ORDER_NO=line.str.slice(1, 10),
+            ORDER_DATE=line.str.slice(11, 8).cast(pl.Int64),
+            BUYER=line.str.slice(19).str.head(-25).str.strip_chars_end(),
+            ITEM=line.str.slice(-25, 8).str.strip_chars_end(),
+            UNITS=line.str.slice(-17, 5).cast(pl.Int64),
+            AMOUNT=line.str.tail(12).cast(pl.Int64),
+        )
+
+    def verify(path):
+        return orders(path).select(pl.len(), pl.sum("AMOUNT")).collect(engine="streaming").row(0)
+
+    def parse(path, out):
+        orders(path).sink_csv(out, separator="|", include_header=False)
+
+    def reconcile(source, target):
+        ours = orders(source)
+        types = ours.collect_schema()
+        joined = ours.join(pl.scan_csv(target, schema=types), on="ORDER_NO", how="full")
+        differs = pl.any_horizontal(pl.col(name) != pl.col(f"{name}_right") for name in types.names()[1:])
+        counts = joined.select(
+            missing=pl.col("ORDER_NO_right").null_count(), extra=pl.col("ORDER_NO").null_count(), changed=differs.sum()
+        )
+        return counts.collect(engine="streaming").row(0)
+
+    return {"verify": verify, "parse": parse, "reconcile": reconcile}
+
+
+def duckdb_jobs():
+    import duckdb
+
+    connection = duckdb.connect()
+    connection.execute("set enable_progress_bar = false")
+    return {"query": lambda sql: connection.execute(sql).fetchone()}
+
+
+def main(name, runs, short_seconds, *arguments):
+    engine, job = name.split(".")
+    work = {"polars": polars_jobs, "duckdb": duckdb_jobs}[engine]()[job]
+    times = []
+    while len(times) < int(runs) and min(times, default=0) < float(short_seconds):
+        start = time.perf_counter()
+        answer = work(*arguments)
+        times.append(time.perf_counter() - start)
+    print(json.dumps({"seconds": min(times), "answer": answer}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
