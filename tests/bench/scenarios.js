@@ -63,15 +63,16 @@ const differing = (changes) => ({
 /** `group` names the rows for the command line, and `common` is what they share. */
 const rows = (group, common, list) => list.map((row) => ({ group, hosts: ["native", "page"], ...common, ...row }));
 
-// prettier-ignore
+// biome-ignore format: a table, with a row to a line
 export const SCENARIOS = [
   ...rows("targets", { count: LARGE, drop: plain }, [
-    { name: "verify", native: [[native.polarsVerify, 2], [native.mawk]], page: [[page.duckdbVerify, 6], [page.rawRead]] },
-    { name: "parse", output: PARSED, native: [[native.polarsParse, 2]], page: [[page.duckdbParse, 6]] },
+    { name: "verify",
+      native: [[native.polarsVerify, 2], [native.mawk]], page: [...page.duckdbVerify(6), [page.rawRead]] },
+    { name: "parse", output: PARSED, native: [[native.polarsParse, 2]], page: page.duckdbParse(6) },
     { name: "csv", drop: counted("ORDERS.csv", ordersCsv(FEW)),
-      native: [[native.duckdbCsv(ordersCsv(FEW)), 2]], page: [[page.duckdbCsv(ordersCsv(FEW)), 2]] },
+      native: [[native.duckdbCsv(ordersCsv(FEW)), 2]], page: page.duckdbCsv(2, ordersCsv(FEW)) },
     { name: "reconcile", ...differing(FEW),
-      native: [[native.polarsReconcile(FEW), 2]], page: [[page.duckdbReconcile(FEW), 4]] },
+      native: [[native.polarsReconcile(FEW), 2]], page: page.duckdbReconcile(4, FEW) },
     { name: "gzip", output: SMALL_ARCHIVE, native: [[native.pigz, 2]], page: [[page.compressionStream, 3]] },
   ]),
 
@@ -97,7 +98,8 @@ export const SCENARIOS = [
     { name: "md5", drop: drops.checksummed("md5") },
     { name: "sha1", drop: drops.checksummed("sha1") },
     { name: "sha256", drop: drops.checksummed("sha256") },
-    { name: "quoted-csv", count: 2 * MILLION, drop: counted("ORDERS.csv", quotedCsv), native: [[native.duckdbCsv(quotedCsv)]] },
+    { name: "quoted-csv", count: 2 * MILLION, drop: counted("ORDERS.csv", quotedCsv),
+      native: [[native.duckdbCsv(quotedCsv)]] },
     { name: "workbook", count: MILLION / 4, drop: counted("ORDERS.xlsx", workbook) },
     { name: "json", count: MILLION, drop: counted("ORDERS.json", json) },
     { name: "jsonl", count: MILLION, drop: counted("ORDERS.jsonl", jsonLines) },

@@ -6,14 +6,15 @@ const TASK_LIMIT_MS = 100;
 /** Peak memory varies by about this much between equal runs. */
 const MEMORY_NOISE = 1.1;
 
-const figure = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+const figure = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
 const time = (seconds) => (seconds < 1 ? `${figure(seconds * 1000)} ms` : `${figure(seconds)} s`);
 const megabytes = (bytes) => (bytes === undefined ? "" : (bytes / 1e6).toFixed(0));
 
 const goal = (text, target, missed) => ({ missed, text: `${text} (${target}${missed ? ": **missed**" : ""})` });
 
 export function atMost(label, value, limit, unit) {
-  const text = `${label} ${figure(value)}${unit}`;
+  // Close to the limit, one more decimal shows which side it is on.
+  const text = `${label} ${Number(figure(value)) === limit ? value.toFixed(3) : figure(value)}${unit}`;
   return limit === undefined ? { text } : goal(text, `at most ${limit}${unit}`, value > limit);
 }
 

@@ -5,8 +5,10 @@ import fs from "node:fs";
 import { chromium } from "playwright-core";
 import { emptyFolder, program, remove } from "../setup.js";
 
-export const PATIENCE_MS = 20 * 60 * 1000;
 const SAMPLE_MS = 50;
+
+/** The milliseconds after which a page has hung: half a minute, and its files at 4 MB/s. */
+export const patience = (drop) => 30_000 + drop.bytes / 4000;
 
 /** A new browser, with its profile on disk: one without cannot hold large Blobs. */
 export async function startChromium(name) {

@@ -4,13 +4,12 @@ import assert from "node:assert/strict";
 import puppeteer from "puppeteer-core";
 import { program } from "../setup.js";
 import { best } from "../timing.js";
-import { PATIENCE_MS } from "./browser.js";
 import { instrument } from "./in-page.js";
 import { INPUT, address } from "./page.js";
 
 export async function open() {
   const [url, executablePath] = [address(), program("firefox-esr", "firefox")];
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath, protocolTimeout: PATIENCE_MS });
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
   return { measure: (_, drop) => best(() => timeDrop(browser, url, drop)), close: () => browser.close() };
 }
 

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { checkReport } from "../checks.js";
 import { PAGE } from "../setup.js";
 import { best } from "../timing.js";
-import { PATIENCE_MS, startChromium } from "./browser.js";
+import { patience, startChromium } from "./browser.js";
 import { instrument } from "./in-page.js";
 
 export const INPUT = "input[type=file][data-action=open]";
@@ -33,12 +33,12 @@ export async function open() {
 export async function dropFiles(page, drop, path) {
   await page.evaluate((path) => void (bench.timed = bench.time(path)), path);
   await page.setInputFiles(INPUT, drop.paths);
-  const patience = page.waitForEvent("pageerror", { timeout: PATIENCE_MS }).then((error) => Promise.reject(error));
-  return Promise.race([page.evaluate(() => bench.timed), patience]);
+  const fault = page.waitForEvent("pageerror", { timeout: patience(drop) }).then((error) => Promise.reject(error));
+  return Promise.race([page.evaluate(() => bench.timed), fault]);
 }
 
 async function timeDrop(browser, page, { output }, drop, count, isFirst) {
-  const nextDownload = () => page.waitForEvent("download", { timeout: PATIENCE_MS });
+  const nextDownload = () => page.waitForEvent("download", { timeout: patience(drop) });
   const [timed, download] = await Promise.all([
     browser.watchingMemory(() => dropFiles(page, drop, output?.path)),
     output && nextDownload(),

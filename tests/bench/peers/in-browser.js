@@ -10,22 +10,39 @@ async function timed(work) {
   return { seconds: (performance.now() - start) / 1000, answer };
 }
 
-/** Times `sql`. The answer is the first row that it gives or, untimed, that `then` does. */
-async function query({ sql, then }) {
-  const database = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), new Worker("/duckdb-browser-eh.worker.js"));
-  await database.instantiate("/duckdb-eh.wasm");
+let database;
+
+async function startDuckdb(threads) {
+  const build = threads ? "coi" : "eh";
+  const started = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), new Worker(`/duckdb-browser-${build}.worker.js`));
+  await started.instantiate(`/duckdb-${build}.wasm`, `${location.origin}/duckdb-browser-coi.pthread.worker.js`);
+  if (threads) await started.open({ maximumThreads: navigator.hardwareConcurrency });
+  return started;
+}
+
+/**
+ * Times the last of `steps`, each `{ names, sql }`; those before it warm the engine up. With `whole`, files are
+ * loaded before the query rather than read by it. The answer is the query's first row or, untimed, that of `then`.
+ */
+async function query({ steps, then, threads, whole }) {
+  database ??= await startDuckdb(threads);
   const connection = await database.connect();
-  await connection.query("set preserve_insertion_order = false");
-  const firstRow = async (text) => {
-    const table = await connection.query(text);
+  const firstRow = async (sql) => {
+    const table = await connection.query(sql);
     return table.schema.fields.map((_, at) => Number(table.getChildAt(at).get(0)));
   };
-  const result = await timed(async () => {
-    for (const file of files()) {
-      await database.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
-    }
-    return firstRow(sql);
-  });
+  const register = async (file) =>
+    whole
+      ? database.registerFileBuffer(file.name, new Uint8Array(await file.arrayBuffer()))
+      : database.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  let result;
+  for (const { names, sql } of steps) {
+    await database.dropFiles();
+    result = await timed(async () => {
+      await Promise.all(names.map((name) => register(files().find((file) => file.name === name))));
+      return firstRow(sql);
+    });
+  }
   return then ? { ...result, answer: await firstRow(then) } : result;
 }
 

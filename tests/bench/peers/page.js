@@ -12,18 +12,21 @@ import { HERE } from "../setup.js";
 import { best } from "../timing.js";
 import * as sql from "./sql.js";
 
+const WARM_UP_RECORDS = 100_000;
+const DUCKDB = path.join(HERE, "node_modules/@duckdb/duckdb-wasm/dist");
+const ISOLATION = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
+const TYPES = { "": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+
 async function serve() {
-  const duckdb = (name) => fs.readFileSync(path.join(HERE, "node_modules/@duckdb/duckdb-wasm/dist", name));
   const bundle = buildSync({ entryPoints: [path.join(HERE, "peers/in-browser.js")], bundle: true, write: false });
   const routes = new Map([
-    ["/", ["text/html", '<!doctype html><input type="file" multiple><script src="/peers.js"></script>']],
-    ["/peers.js", ["text/javascript", bundle.outputFiles[0].text]],
-    ["/duckdb-browser-eh.worker.js", ["text/javascript", duckdb("duckdb-browser-eh.worker.js")]],
-    ["/duckdb-eh.wasm", ["application/wasm", duckdb("duckdb-eh.wasm")]],
+    ["/", () => '<!doctype html><input type="file" multiple><script src="/peers.js"></script>'],
+    ["/peers.js", () => bundle.outputFiles[0].text],
+    ...fs.readdirSync(DUCKDB).map((name) => [`/${name}`, () => fs.readFileSync(path.join(DUCKDB, name))]),
   ]);
-  const server = http.createServer((request, response) => {
-    const [type, body] = routes.get(request.url) ?? ["text/plain"];
-    response.writeHead(body ? 200 : 404, { "content-type": type }).end(body);
+  const server = http.createServer(({ url }, response) => {
+    if (!routes.has(url)) return response.writeHead(404).end();
+    response.writeHead(200, { ...ISOLATION, "content-type": TYPES[path.extname(url)] }).end(routes.get(url)());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server;
@@ -37,7 +40,6 @@ const peer = (name, job, plan) => ({
     const paths = files.map((file) => file.path);
     const [server, browser] = [await serve(), await startChromium("peer")];
     const measure = async (page) => {
-      await page.setInputFiles("input", paths);
       const work = () => page.evaluate(([job, argument]) => peers[job](argument), [job, argument]);
       const { seconds, memory, answer } = await browser.watchingMemory(work);
       assert.deepEqual(answer, want);
@@ -45,7 +47,10 @@ const peer = (name, job, plan) => ({
       return job === "query" ? { seconds, memory } : { seconds };
     };
     try {
-      return await best(() => browser.inTab(`http://127.0.0.1:${server.address().port}/`, measure));
+      return await browser.inTab(`http://127.0.0.1:${server.address().port}/`, async (page) => {
+        await page.setInputFiles("input", paths);
+        return best(() => measure(page));
+      });
     } finally {
       await browser.close();
       server.close();
@@ -53,23 +58,41 @@ const peer = (name, job, plan) => ({
   },
 });
 
-/** `plan(count)` gives the `files`, the `query` of their names, and perhaps an untimed one that `then` checks it. */
-const duckdb = (plan) =>
-  peer("DuckDB-Wasm", "query", (count) => {
-    const { files, query, then, want } = plan(count);
-    return { files, want, argument: { sql: query(...files.map((file) => path.basename(file.path))), then } };
-  });
+/**
+ * DuckDB-Wasm as it is usually shipped, with the `target`, and then its build with threads. That one needs a server's
+ * isolation headers, which no page opened from a file has, so it is shown without a target.
+ * `plan(count)` gives the `files`, the `query` of their names, and the answer that we `want`.
+ */
+function duckdb(target, options, plan) {
+  const build = (name, own) =>
+    peer(name, "query", (count) => {
+      const plans = [plan(Math.min(count, WARM_UP_RECORDS)), plan(count)];
+      const steps = plans.map(({ files, query }) => {
+        const names = files.map((file) => path.basename(file.path));
+        return { names, sql: query(...names) };
+      });
+      const files = plans.flatMap((each) => each.files);
+      return { files, want: plans[1].want, argument: { steps, ...options, ...own } };
+    });
+  // Its threads cannot read a file in place.
+  return [[build("DuckDB-Wasm"), target], [build("with threads", { threads: true, whole: true })]];
+}
 
-const ofOrders = (count) => ({ files: [ordersUtf8(count)], want: [count, orders(count).total] });
+const ofOrders = (query) => (count) => ({ files: [ordersUtf8(count)], query, want: [count, orders(count).total] });
 
-export const duckdbVerify = duckdb((count) => ({ ...ofOrders(count), query: sql.verify }));
-export const duckdbParse = duckdb((count) => ({ ...ofOrders(count), query: sql.parse, then: sql.countAndTotal("parsed") }));
-export const duckdbCsv = (file) => duckdb((count) => ({ files: [file(count)], query: sql.checkCsv, want: [count] }));
+// Each job loads its files whole or reads them in place, whichever is faster for it.
+export const duckdbVerify = (target) => duckdb(target, {}, ofOrders(sql.verify));
 
-export const duckdbReconcile = (changes) =>
-  duckdb((count) => {
-    const target = ordersCsv(changes)(count);
-    return { files: [ordersUtf8(count), target], query: sql.reconcile, want: [0, 0, target.changed] };
+export const duckdbParse = (target) =>
+  duckdb(target, { whole: true, then: sql.countAndTotal("parsed") }, ofOrders(sql.parse));
+
+export const duckdbCsv = (target, file) =>
+  duckdb(target, {}, (count) => ({ files: [file(count)], query: sql.checkCsv, want: [count] }));
+
+export const duckdbReconcile = (target, changes) =>
+  duckdb(target, { whole: true }, (count) => {
+    const csv = ordersCsv(changes)(count);
+    return { files: [ordersUtf8(count), csv], query: sql.reconcile, want: [0, 0, csv.changed] };
   });
 
 const onOrders = (name, job, want) => peer(name, job, (count) => ({ files: [orders(count)], want: want(count) }));

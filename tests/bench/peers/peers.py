@@ -5,6 +5,7 @@ width, so the fields after it are cut from the end of the line.
 """
 
 import json
+import os
 import sys
 import time
 
@@ -15,8 +16,8 @@ def polars_jobs():
     line = pl.col("line")
 
     def orders(path):
-        lines = pl.scan_csv(path, has_header=False, separator="\x01", quote_char=None, schema={"line": pl.String})
-        return lines.filter(line.str.starts_with("D")).select(
+        data = pl.scan_lines(path).filter(line.str.starts_with("D"))
+        return data.select(
             ORDER_NO=line.str.slice(1, 10),
             ORDER_DATE=line.str.slice(11, 8).cast(pl.Int64),
             BUYER=line.str.slice(19).str.head(-25).str.strip_chars_end(),
@@ -56,7 +57,12 @@ def main(name, runs, short_seconds, *arguments):
     engine, job = name.split(".")
     work = {"polars": polars_jobs, "duckdb": duckdb_jobs}[engine]()[job]
     times = []
+    # The first run also starts the engine's threads and fills its allocator.
+    work(*arguments)
     while len(times) < int(runs) and min(times, default=0) < float(short_seconds):
+        # Truncating the last run's output would be counted against the peer.
+        if job == "parse":
+            os.remove(arguments[-1])
         start = time.perf_counter()
         answer = work(*arguments)
         times.append(time.perf_counter() - start)
