@@ -4,7 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { derived } from "./inputs/cache.js";
 import { COPYBOOK, nacha, packed } from "./inputs/formats.js";
-import { LAYOUT, damaged, orders, ordersCsv, smallFiles } from "./inputs/orders.js";
+import { damaged, LAYOUT, orders, ordersCsv, smallFiles } from "./inputs/orders.js";
 
 export const DATA = "ORDERS.dat";
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { INPUT, dropFiles } from "./hosts/page.js";
+import { dropFiles, INPUT } from "./hosts/page.js";
 import { order } from "./inputs/orders.js";
 import { PAGE } from "./setup.js";
 import { atMost } from "./table.js";
@@ -56,6 +56,7 @@ async function response(page, event, act, selector, text) {
 /** The slowest of several jumps. The header is record 1, so the first order is record 2. */
 export async function jump(page, drop, count) {
   await dropFiles(page, drop);
+  await page.click("[data-tab=records]");
   const [box, times] = [page.locator("input[data-action=go-to]"), []];
   for (const share of [0.5, 0.999, 0.13, 0.77]) {
     const index = Math.floor(count * share);

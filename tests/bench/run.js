@@ -3,7 +3,7 @@
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { installNodePackages } from "./setup.js";
-import { HEADING, LEGEND, failedRow, rowOf } from "./table.js";
+import { failedRow, HEADING, LEGEND, rowOf } from "./table.js";
 
 const USAGE = `usage: node tests/bench/run.js [--only native|page] [--scale 0.05] [--skip NAME] [--no-peers] [NAME...]
 

@@ -13,7 +13,7 @@
 import fs from "node:fs";
 import { checkBytes, checkGzip, checkLines } from "./checks.js";
 import * as drops from "./drops.js";
-import { DATA, counted, flagged, plain, reconciled } from "./drops.js";
+import { counted, DATA, flagged, plain, reconciled } from "./drops.js";
 import { json, jsonLines, quotedCsv, workbook, xml } from "./inputs/documents.js";
 import { DAY, orders, ordersCsv, ordersUtf8, parsedOrders, unterminated } from "./inputs/orders.js";
 import { broad, korean, narrow } from "./inputs/shapes.js";

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { WORK, program } from "./setup.js";
+import { program, WORK } from "./setup.js";
 
 export const RUNS = 3;
 /** A run that takes longer than this is not repeated. */

@@ -17,6 +17,9 @@ export async function startChromium(name) {
     executablePath: program("chromium", "chromium-browser", "google-chrome"),
     downloadsPath: `${folder}/downloads`,
     locale: "en-US",
+    // Left to Playwright, a signal would close the browser and let the next row start.
+    handleSIGTERM: false,
+    handleSIGHUP: false,
   });
   const idle = memoryOf(descendants());
   return {

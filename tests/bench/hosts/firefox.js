@@ -5,11 +5,16 @@ import puppeteer from "puppeteer-core";
 import { program } from "../setup.js";
 import { best } from "../timing.js";
 import { instrument } from "./in-page.js";
-import { INPUT, address } from "./page.js";
+import { address, INPUT } from "./page.js";
 
 export async function open() {
   const [url, executablePath] = [address(), program("firefox-esr", "firefox")];
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  });
   return { measure: (_, drop) => best(() => timeDrop(browser, url, drop)), close: () => browser.close() };
 }
 

@@ -32,7 +32,9 @@ export function instrument() {
   /** From the drop to the verdicts or, given a path, to that output. */
   async function time(path) {
     const start = await dropped;
-    const done = await state("done");
+    await when(() => document.body.dataset.state !== "idle");
+    const done = await when(() => document.body.dataset.state !== "busy");
+    if (document.body.dataset.state !== "done") throw new Error(`the page gave up: ${document.body.innerText}`);
     const end = path ? await make(path) : done;
     // The task that showed the result is reported only after the next frame.
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

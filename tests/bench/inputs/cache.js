@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { WORK, emptyFolder, remove } from "../setup.js";
+import { emptyFolder, remove, WORK } from "../setup.js";
 import { Sink } from "./sink.js";
 
 const CACHE = path.join(WORK, "inputs");

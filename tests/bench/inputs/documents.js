@@ -1,7 +1,7 @@
 // The orders as quoted CSV, JSON, JSON Lines, XML and a workbook.
 
-import { zipSync } from "fflate";
 import fs from "node:fs";
+import { zipSync } from "fflate";
 import { derived, generated } from "./cache.js";
 import { BUYERS } from "./korean.js";
 import { COLUMNS, order } from "./orders.js";
@@ -51,11 +51,21 @@ const sheet = generated("sheet.xml", (out, count) => {
   COLUMNS.forEach((_, at) => out.text(`<c r="${"ABCDEF"[at]}1" t="s"><v>${at}</v></c>`));
   out.end("</row>");
   for (let i = 0; i < count; i++) {
-    const cell = (column) => out.text('<c r="').text(column).number(i + 2);
-    out.text('<row r="').number(i + 2).text('">');
+    const cell = (column) =>
+      out
+        .text('<c r="')
+        .text(column)
+        .number(i + 2);
+    out
+      .text('<row r="')
+      .number(i + 2)
+      .text('">');
     cell("A").text('" t="inlineStr"><is><t>A').digits(order.number(i), 9).text("</t></is></c>");
     cell("B").text('"><v>').number(order.date(i)).text("</v></c>");
-    cell("C").text('" t="s"><v>').number(STRING_AT.get(order.buyer(i).text)).text("</v></c>");
+    cell("C")
+      .text('" t="s"><v>')
+      .number(STRING_AT.get(order.buyer(i).text))
+      .text("</v></c>");
     cell("D").text('" t="inlineStr"><is><t>IT-').digits(order.item(i), 4).text("</t></is></c>");
     cell("E").text('"><v>').number(order.units(i)).text("</v></c>");
     cell("F").text('"><v>').number(order.amount(i)).end("</v></c></row>");
@@ -65,7 +75,9 @@ const sheet = generated("sheet.xml", (out, count) => {
 
 function packWorkbook(sheetXml) {
   const relations = (...parts) => {
-    const each = parts.map(([type, to], at) => `<Relationship Id="r${at}" Type="${RELATIONS}/${type}" Target="${to}"/>`);
+    const each = parts.map(
+      ([type, to], at) => `<Relationship Id="r${at}" Type="${RELATIONS}/${type}" Target="${to}"/>`,
+    );
     return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${each.join("")}</Relationships>`;
   };
   const type = (part, kind) =>
@@ -78,7 +90,10 @@ function packWorkbook(sheetXml) {
     "_rels/.rels": relations(["officeDocument", "xl/workbook.xml"]),
     "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}">
       <sheets><sheet name="Orders" sheetId="1" r:id="r0"/></sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": relations(["worksheet", "worksheets/sheet1.xml"], ["sharedStrings", "sharedStrings.xml"]),
+    "xl/_rels/workbook.xml.rels": relations(
+      ["worksheet", "worksheets/sheet1.xml"],
+      ["sharedStrings", "sharedStrings.xml"],
+    ),
     "xl/sharedStrings.xml": `<sst ${MAIN}>${STRINGS.map((text) => `<si><t>${text}</t></si>`).join("")}</sst>`,
     "xl/worksheets/sheet1.xml": sheetXml,
   };

@@ -22,11 +22,29 @@ function writeBatch(out, batch, first, count) {
     const [bank, cents, debit] = [BANKS[pick(i, 2, BANKS.length)], 1 + pick(i, 3, 200000), i % 4 === 0];
     sums.hash += bank.number;
     sums[debit ? "debits" : "credits"] += cents;
-    out.text(debit ? "627" : "622").text(bank.routing).digits(pick(i, 4, 1e9), 9).text("", 8).digits(cents, 10);
-    out.text("ID").digits(i, 9).text("", 4).text(PAYEES[pick(i, 5, PAYEES.length)], 24);
-    out.text("0").text(ORIGIN).digits(i + 1, 7).end();
+    out
+      .text(debit ? "627" : "622")
+      .text(bank.routing)
+      .digits(pick(i, 4, 1e9), 9)
+      .text("", 8)
+      .digits(cents, 10);
+    out
+      .text("ID")
+      .digits(i, 9)
+      .text("", 4)
+      .text(PAYEES[pick(i, 5, PAYEES.length)], 24);
+    out
+      .text("0")
+      .text(ORIGIN)
+      .digits(i + 1, 7)
+      .end();
   }
-  out.text("8200").digits(count, 6).digits(sums.hash % 1e10, 10).digits(sums.debits, 12).digits(sums.credits, 12);
+  out
+    .text("8200")
+    .digits(count, 6)
+    .digits(sums.hash % 1e10, 10)
+    .digits(sums.debits, 12)
+    .digits(sums.credits, 12);
   out.text(COMPANY, 35).text(ORIGIN).digits(batch, 7).end();
   return sums;
 }
@@ -40,7 +58,12 @@ export const nacha = generated("payroll.ach", (out, count) => {
     for (const name in sums) sums[name] += ofBatch[name];
   }
   const lines = count + 2 * batches + 2;
-  out.text("9").digits(batches, 6).digits(Math.ceil(lines / 10), 6).digits(count, 8).digits(sums.hash % 1e10, 10);
+  out
+    .text("9")
+    .digits(batches, 6)
+    .digits(Math.ceil(lines / 10), 6)
+    .digits(count, 8)
+    .digits(sums.hash % 1e10, 10);
   out.digits(sums.debits, 12).digits(sums.credits, 12).text("", 39).end();
   for (let line = lines; line % 10; line++) out.text("9".repeat(94)).end();
   return { records: count };
@@ -70,7 +93,7 @@ function writePacked(out, value, width, sign = value < 0 ? 0xd : 0xc) {
   out.buffer[out.at + width - 1] = ((rest % 10) << 4) | sign;
   rest = (rest / 10) | 0;
   for (let at = width - 2; at >= 0; at--, rest = (rest / 100) | 0) {
-    out.buffer[out.at + at] = ((((rest % 100) / 10) | 0) << 4) | rest % 10;
+    out.buffer[out.at + at] = ((((rest % 100) / 10) | 0) << 4) | (rest % 10);
   }
   out.at += width;
 }
@@ -88,7 +111,12 @@ export const packed = generated("packed.dat", (out, count) => {
     writePacked(out, gross >> 2, 7);
     writePacked(out, pick(i, 4, 1e9) - 2e8, 8);
     writePacked(out, pick(i, 5, 200000), 4);
-    out.byte(0).byte(0).byte(pick(i, 6, 40)).byte(pick(i, 7, 256)).end("");
+    out
+      .byte(0)
+      .byte(0)
+      .byte(pick(i, 6, 40))
+      .byte(pick(i, 7, 256))
+      .end("");
   }
   return { records: count, total: `${Math.floor(cents / 100)}.${String(cents % 100).padStart(2, "0")}` };
 });

@@ -5,7 +5,7 @@ import path from "node:path";
 import { ROOT } from "../setup.js";
 import { expected, generated } from "./cache.js";
 import { BUYERS } from "./korean.js";
-import { Sink, pick, shuffled } from "./sink.js";
+import { pick, Sink, shuffled } from "./sink.js";
 
 export const LAYOUT = fs.readFileSync(path.join(ROOT, "tests/fixtures/good/layout.md"), "utf8");
 export const COLUMNS = ["ORDER_NO", "ORDER_DATE", "BUYER", "ITEM", "UNITS", "AMOUNT"];

@@ -29,7 +29,12 @@ function shape(name, fields) {
       out.end();
       total += amount(i);
     }
-    out.text("T").digits(count, 8).digits(total, 11).text("", length - 20).end();
+    out
+      .text("T")
+      .digits(count, 8)
+      .digits(total, 11)
+      .text("", length - 20)
+      .end();
     return { records: count };
   });
   return { layout, file };
@@ -49,7 +54,16 @@ export const broad = shape("broad.dat", [
   ...Array.from({ length: 79 }, (_, at) => [
     [`DAY_${at}`, 8, "DATE", (out, i) => out.digits(order.date(i * 79 + at), 8)],
     [`BUYER_${at}`, 20, "CHAR", (out, i) => out.bytes(order.buyer(i * 79 + at).legacy)],
-    [`ITEM_${at}`, 10, "CHAR", (out, i) => out.text("IT-").digits(order.item(i * 79 + at), 4).text("", 3)],
+    [
+      `ITEM_${at}`,
+      10,
+      "CHAR",
+      (out, i) =>
+        out
+          .text("IT-")
+          .digits(order.item(i * 79 + at), 4)
+          .text("", 3),
+    ],
     [`PRICE_${at}`, 12, "NUM", (out, i) => out.digits(order.amount(i * 79 + at), 12)],
   ]).flat(),
   ["NOTE", 30, "CHAR", (out) => out.text("NONE", 30)],

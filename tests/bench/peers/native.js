@@ -5,8 +5,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { checkBytes, checkGzip } from "../checks.js";
 import { orders, ordersCsv, ordersUtf8, parsedOrders } from "../inputs/orders.js";
-import { HERE, emptyFolder, program, python, remove } from "../setup.js";
-import { RUNS, SHORT_SECONDS, best, timeProcess } from "../timing.js";
+import { emptyFolder, HERE, program, python, remove } from "../setup.js";
+import { best, RUNS, SHORT_SECONDS, timeProcess } from "../timing.js";
 import * as sql from "./sql.js";
 
 /** Runs a job of peers.py, which times itself. */

@@ -1,11 +1,11 @@
 // The page's peers, each as `{ name, run(count) }`. They run in a browser of their own, served from 127.0.0.1.
 
-import { buildSync } from "esbuild";
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
+import { buildSync } from "esbuild";
 import { startChromium } from "../hosts/browser.js";
 import { orders, ordersCsv, ordersUtf8 } from "../inputs/orders.js";
 import { HERE } from "../setup.js";
