@@ -9,6 +9,16 @@ import { atMost } from "./table.js";
 
 const PATIENCE_MS = 30_000;
 
+/** What the page's `bench.timed` comes to, or else an error with this `complaint`. */
+async function outcome(page, complaint) {
+  const value = await page.evaluate(
+    (patience) => Promise.race([bench.timed, new Promise((resolve) => setTimeout(resolve, patience))]),
+    PATIENCE_MS,
+  );
+  assert(value !== undefined, complaint);
+  return value;
+}
+
 export async function ready(page) {
   const goals = [atMost("index.html", fs.statSync(PAGE).size / 1e6, 4, " MB")];
   return { seconds: (await page.evaluate(() => bench.ready)) / 1000, goals };
@@ -22,15 +32,15 @@ export async function cancel(page, drop) {
       await bench.state("busy");
       await new Promise((resolve) => setTimeout(resolve, 100));
       await bench.when(() => button() || document.body.dataset.state !== "busy");
-      if (document.body.dataset.state !== "busy") return undefined;
+      if (document.body.dataset.state !== "busy") return -1;
       const start = performance.now();
       button().click();
       return (await bench.when(() => document.body.dataset.state !== "busy")) - start;
     })();
   });
   await page.setInputFiles(INPUT, drop.paths);
-  const milliseconds = await page.evaluate(() => bench.timed);
-  assert(milliseconds !== undefined, "the work ended before it could be cancelled: use a larger --scale");
+  const milliseconds = await outcome(page, "the work was never cancelled");
+  assert(milliseconds >= 0, "the work ended before it could be cancelled: use a larger --scale");
   assert.equal(await page.locator("[data-verdict=passed]").count(), 0, "a cancelled file passed");
   return { seconds: milliseconds / 1000 };
 }
@@ -45,11 +55,7 @@ async function response(page, event, act, selector, text) {
     [event, selector, text],
   );
   await act();
-  const times = await page.evaluate(
-    (patience) => Promise.race([bench.timed, new Promise((resolve) => setTimeout(resolve, patience))]),
-    PATIENCE_MS,
-  );
-  assert(times, `${selector} never showed ${text}`);
+  const times = await outcome(page, `${selector} never showed ${text}`);
   return (times[1] - times[0]) / 1000;
 }
 

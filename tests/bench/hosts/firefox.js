@@ -23,7 +23,7 @@ async function timeDrop(browser, url, drop) {
   await page.goto(url);
   await page.waitForSelector("body[data-state=idle]");
   await page.evaluate(instrument);
-  await page.evaluate(() => void (bench.timed = bench.time()));
+  await page.evaluate(() => bench.start());
   await (await page.$(INPUT)).uploadFile(...drop.paths);
   const { seconds } = await page.evaluate(() => bench.timed);
   for (const [name, { verdict }] of Object.entries(drop.want)) {

@@ -34,6 +34,7 @@ export function instrument() {
     const start = await dropped;
     await when(() => document.body.dataset.state !== "idle");
     const done = await when(() => document.body.dataset.state !== "busy");
+    // biome-ignore lint/performance/useDomNodeTextContent: textContent would hold the inlined scripts
     if (document.body.dataset.state !== "done") throw new Error(`the page gave up: ${document.body.innerText}`);
     const end = path ? await make(path) : done;
     // The task that showed the result is reported only after the next frame.
@@ -42,5 +43,10 @@ export function instrument() {
     return { seconds: (end - start) / 1000, task: Math.max(0, ...during.map((task) => task.duration)) };
   }
 
-  window.bench = { when, state, event, ready, make, time };
+  /** Called before the drop. The result is then awaited as `bench.timed`. */
+  function start(path) {
+    window.bench.timed = time(path);
+  }
+
+  window.bench = { when, state, event, ready, make, start };
 }

@@ -31,7 +31,7 @@ export async function open() {
 
 /** Drops the files, and gives the time to the verdicts or, given a path, to that output. */
 export async function dropFiles(page, drop, path) {
-  await page.evaluate((path) => void (bench.timed = bench.time(path)), path);
+  await page.evaluate((path) => bench.start(path), path);
   await page.setInputFiles(INPUT, drop.paths);
   const fault = page.waitForEvent("pageerror", { timeout: patience(drop) }).then((error) => Promise.reject(error));
   return Promise.race([page.evaluate(() => bench.timed), fault]);

@@ -48,7 +48,7 @@ const STRING_AT = new Map(STRINGS.map((text, at) => [text, at]));
 /** Buyers are shared strings and codes are inline ones, so that both kinds are read. */
 const sheet = generated("sheet.xml", (out, count) => {
   out.text(`<worksheet ${MAIN}><dimension ref="A1:F${count + 1}"/><sheetData><row r="1">`);
-  COLUMNS.forEach((_, at) => out.text(`<c r="${"ABCDEF"[at]}1" t="s"><v>${at}</v></c>`));
+  for (const at of COLUMNS.keys()) out.text(`<c r="${"ABCDEF"[at]}1" t="s"><v>${at}</v></c>`);
   out.end("</row>");
   for (let i = 0; i < count; i++) {
     const cell = (column) =>

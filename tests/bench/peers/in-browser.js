@@ -22,9 +22,9 @@ async function startDuckdb(threads) {
 
 /**
  * Times the last of `steps`, each `{ names, sql }`; those before it warm the engine up. With `whole`, files are
- * loaded before the query rather than read by it. The answer is the query's first row or, untimed, that of `then`.
+ * loaded before the query rather than read by it. The answer is the query's first row or, untimed, that of `proof`.
  */
-async function query({ steps, then, threads, whole }) {
+async function query({ steps, proof, threads, whole }) {
   database ??= await startDuckdb(threads);
   const connection = await database.connect();
   const firstRow = async (sql) => {
@@ -43,7 +43,7 @@ async function query({ steps, then, threads, whole }) {
       return firstRow(sql);
     });
   }
-  return then ? { ...result, answer: await firstRow(then) } : result;
+  return proof ? { ...result, answer: await firstRow(proof) } : result;
 }
 
 async function sha1(stream) {
@@ -82,11 +82,11 @@ async function read() {
     await Promise.all(workers.map(reply));
     const share = Math.ceil(file.size / count);
     const readAll = async () => {
-      workers.forEach((worker, at) => worker.postMessage(file.slice(at * share, (at + 1) * share)));
+      for (const [at, worker] of workers.entries()) worker.postMessage(file.slice(at * share, (at + 1) * share));
       return (await Promise.all(workers.map(reply))).reduce((sum, bytes) => sum + bytes);
     };
     results.push(await timed(readAll));
-    workers.forEach((worker) => worker.terminate());
+    for (const worker of workers) worker.terminate();
   }
   return results.sort((a, b) => a.seconds - b.seconds)[0];
 }

@@ -49,7 +49,8 @@ const peer = (name, job, plan) => ({
     try {
       return await browser.inTab(`http://127.0.0.1:${server.address().port}/`, async (page) => {
         await page.setInputFiles("input", paths);
-        return best(() => measure(page));
+        // DuckDB's threads fail when later runs grow their memory.
+        return argument?.threads ? measure(page) : best(() => measure(page));
       });
     } finally {
       await browser.close();
@@ -84,7 +85,7 @@ const ofOrders = (query) => (count) => ({ files: [ordersUtf8(count)], query, wan
 export const duckdbVerify = (target) => duckdb(target, {}, ofOrders(sql.verify));
 
 export const duckdbParse = (target) =>
-  duckdb(target, { whole: true, then: sql.countAndTotal("parsed") }, ofOrders(sql.parse));
+  duckdb(target, { whole: true, proof: sql.countAndTotal("parsed") }, ofOrders(sql.parse));
 
 export const duckdbCsv = (target, file) =>
   duckdb(target, {}, (count) => ({ files: [file(count)], query: sql.checkCsv, want: [count] }));
