@@ -32,6 +32,24 @@ pub const WORKBOOK_BYTES: u64 = 256 * MIB;
 pub const WORKBOOK_TEXT_BYTES: u64 = 512 * MIB;
 /// Bytes of differing records that share one key, which are paired in memory.
 pub const KEY_BYTES: u64 = 512 * MIB;
+/// Bytes in a record or field that statements build, as in DFSORT.
+pub const BUILT_BYTES: usize = 32_760;
+/// Bytes in all the keys of a sort, as in DFSORT.
+pub const SORT_KEY_BYTES: usize = 4_092;
+/// Bytes in the records of a sort, with their keys and 12 more for each.
+pub const SORT_BYTES: u64 = 4 << 30;
+/// Bytes in a set of statements, which every job carries.
+pub const STATEMENT_BYTES: usize = 1 << 20;
+/// Bytes in all the constants and blanks of a set of statements, with their repeats.
+pub const CONSTANT_BYTES: usize = 16 << 20;
+/// Digits in a number that statements read, as in DFSORT.
+pub const NUMBER_DIGITS: usize = 31;
+/// Bytes in one X12 segment.
+pub const SEGMENT_BYTES: usize = 64 << 10;
+/// Bytes in an ISA segment, and in any text before the first.
+pub const ISA_BYTES: usize = 512;
+/// X12 control and trace numbers that are remembered, to find one that comes twice.
+pub const CONTROL_NUMBERS: usize = 7_000_000;
 /// Places kept for one rule and field. All of them are counted.
 pub const PLACES: usize = 100;
 /// Control figures of inner groups kept in a report. All of them are checked.

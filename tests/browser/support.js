@@ -51,11 +51,18 @@ export function native(files, ...options) {
 export async function open(test, { url = PAGE, init, ...options } = {}) {
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
   browser ??= chromium.launch({ executablePath: program(process.env.CHROMIUM ?? "chromium"), args });
-  const context = await (await browser).newContext({ viewport: { width: 1280, height: 720 }, offline: url === PAGE, ...options });
+  const context = await (await browser).newContext({
+    viewport: { width: 1280, height: 720 },
+    offline: url === PAGE,
+    ...options,
+  });
   const [page, faults] = [await context.newPage(), []];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => !request.url().startsWith(url) && /^(http|ws)/.test(request.url()) && faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => !request.url().startsWith(url) && /^(http|ws)/.test(request.url()) && faults.push(request.url()),
+  );
   page.faults = faults;
   test.after(async () => {
     await context.close();
@@ -67,12 +74,16 @@ export async function open(test, { url = PAGE, init, ...options } = {}) {
   return page;
 }
 
-export const state = (page, name) => page.waitForSelector(`body[data-state=${name}]`, { state: "attached", timeout: 60_000 });
+export const state = (page, name) =>
+  page.waitForSelector(`body[data-state=${name}]`, { state: "attached", timeout: 60_000 });
 
 /** Chooses these files with the file button, and waits for the verdicts. */
 export async function drop(page, files) {
   const root = folder(files);
-  await page.setInputFiles("[data-action=open]", Object.keys(files).map((name) => join(root, name)));
+  await page.setInputFiles(
+    "[data-action=open]",
+    Object.keys(files).map((name) => join(root, name)),
+  );
   await state(page, "done");
   return root;
 }
@@ -99,5 +110,8 @@ export async function assertAccessible(page, view) {
   await page.evaluate(AXE);
   const { violations } = await page.evaluate("axe.run({ preload: false })");
   const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  assert.deepEqual(grave.map(({ id, nodes }) => `${view}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), []);
+  assert.deepEqual(
+    grave.map(({ id, nodes }) => `${view}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
 }

@@ -16,5 +16,6 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Answer<T> {
 /// The local date.
 pub fn today() -> Answer<tallyline::Date> {
     let now = js_sys::Date::new_0();
-    tallyline::Date::new(now.get_full_year(), now.get_month() + 1, now.get_date()).ok_or_else(|| JsError::new("the clock is wrong"))
+    tallyline::Date::new(now.get_full_year(), now.get_month() + 1, now.get_date())
+        .ok_or_else(|| JsError::new("the clock is wrong"))
 }

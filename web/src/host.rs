@@ -27,7 +27,9 @@ const IDS_A_TASK: u64 = 1 << 20;
 extern "C" {
     /// What the script around this module provides.
     #[derive(Clone)]
-    #[wasm_bindgen(typescript_type = "{ run(tasks: Parcel[]): Promise<Parcel[]>; begin(stage: Stage, file: string, bytes: number): void; advance(bytes: number): boolean }")]
+    #[wasm_bindgen(
+        typescript_type = "{ run(tasks: Parcel[]): Promise<Parcel[]>; begin(stage: Stage, file: string, bytes: number): void; advance(bytes: number): boolean }"
+    )]
     pub type Link;
     /// Passes each task to `work`, on any worker.
     #[wasm_bindgen(method)]
@@ -71,7 +73,13 @@ fn trouble(error: JsValue) -> Error {
 
 impl Browser {
     pub fn new(link: Link) -> Self {
-        Browser { link, blobs: RefCell::default(), prefetched: RefCell::default(), prefetched_bytes: Cell::new(0), free: Cell::new(0) }
+        Browser {
+            link,
+            blobs: RefCell::default(),
+            prefetched: RefCell::default(),
+            prefetched_bytes: Cell::new(0),
+            free: Cell::new(0),
+        }
     }
 
     /// A host with no Blobs, on the same link.
@@ -103,7 +111,8 @@ impl Browser {
     }
 
     fn pack(&self, bytes: &[u8], ids: Vec<u64>, free: u64) -> Parcel {
-        let blobs = ids.iter().map(|id| self.blobs.borrow().get(id).cloned().map(JsValue::from).unwrap_or_default()).collect();
+        let blobs =
+            ids.iter().map(|id| self.blobs.borrow().get(id).cloned().map(JsValue::from).unwrap_or_default()).collect();
         Parcel { bytes: bytes.into(), ids, blobs, free }
     }
 
@@ -145,7 +154,10 @@ impl Reader<'_> {
             let slice = self.blob.slice_with_f64_and_f64(start as f64, end.min(start + u64::from(CHUNK)) as f64)?;
             return Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await?));
         };
-        let buffer = self.held.take().map_or_else(|| Uint8Array::new_with_length(CHUNK), |(used, _)| Uint8Array::new(&used.buffer()));
+        let buffer = self
+            .held
+            .take()
+            .map_or_else(|| Uint8Array::new_with_length(CHUNK), |(used, _)| Uint8Array::new(&used.buffer()));
         let read = JsFuture::from(stream.read_with_array_buffer_view(&buffer)).await?;
         Ok(Reflect::get(&read, &"value".into())?.dyn_into().unwrap_or_else(|_| Uint8Array::new_with_length(0)))
     }
@@ -158,7 +170,10 @@ impl Source for Reader<'_> {
             let bytes = self.fetch().await.map_err(|error| match self.blob.is_instance_of::<web_sys::File>() {
                 // Browsers refuse to read a file that has changed since it was chosen.
                 true if describe(&error).contains("NotReadable") => Error::Changed,
-                true => Error::Unreadable(format!("it may have changed or moved since it was dropped ({})", describe(&error))),
+                true => Error::Unreadable(format!(
+                    "it may have changed or moved since it was dropped ({})",
+                    describe(&error)
+                )),
                 false => Error::Host(format!("the browser is out of space for temporary data ({})", describe(&error))),
             })?;
             self.left.start += u64::from(bytes.length());
@@ -199,7 +214,8 @@ impl Host for Browser {
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
-        let blob = self.keep(web_sys::Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).map_err(trouble)?);
+        let blob = self
+            .keep(web_sys::Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).map_err(trouble)?);
         // A browser says that it had no room only when the Blob is read.
         if blob.size > SMALL {
             self.open(blob, blob.size - 1..blob.size)?.read(&mut [0]).await?;
@@ -217,10 +233,20 @@ impl Host for Browser {
     }
 
     async fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
-        let pack = |task: Task| self.pack(&task.bytes, task.reads.iter().map(|blob| blob.id).collect(), self.free.replace(self.free.get() + IDS_A_TASK));
+        let pack = |task: Task| {
+            self.pack(
+                &task.bytes,
+                task.reads.iter().map(|blob| blob.id).collect(),
+                self.free.replace(self.free.get() + IDS_A_TASK),
+            )
+        };
         let tasks = to_js(&tasks.into_iter().map(pack).collect::<Vec<_>>()).map_err(|error| trouble(error.into()))?;
         let answers = JsFuture::from(self.link.run(tasks)).await.map_err(trouble)?;
-        Ok(from_js::<Vec<Parcel>>(answers).map_err(|error| trouble(error.into()))?.into_iter().map(|answer| self.unpack(answer)).collect())
+        Ok(from_js::<Vec<Parcel>>(answers)
+            .map_err(|error| trouble(error.into()))?
+            .into_iter()
+            .map(|answer| self.unpack(answer))
+            .collect())
     }
 
     fn begin(&self, stage: Stage, file: &str, bytes: u64) {

@@ -53,7 +53,10 @@ impl Session {
     pub async fn check(&mut self, #[wasm_bindgen(unchecked_param_type = "Dropped")] dropped: JsValue) -> Answer {
         let Dropped { names, blobs, anyway, edits, saved } = from_js(dropped)?;
         (self.host, self.run) = (self.host.fresh(), None);
-        let files = names.into_iter().zip(blobs.iter()).map(|(name, file)| Entry { name, blob: self.host.add(file.unchecked_into()) });
+        let files = names
+            .into_iter()
+            .zip(blobs.iter())
+            .map(|(name, file)| Entry { name, blob: self.host.add(file.unchecked_into()) });
         let request = Request { files: files.collect(), today: today()?, anyway, edits, saved };
         self.run = Some(tallyline::check(&self.host, &request).await?);
         self.results()
@@ -64,14 +67,19 @@ impl Session {
     pub fn results(&mut self) -> Answer {
         let (_, run) = self.parts()?;
         let report = run.report();
-        let (files, findings, ignored) = (report.by_urgency().into_iter().cloned().collect(), report.findings.clone(), report.ignored.clone());
-        to_js(&Results { report: Report { files, findings, ignored, summary: report.summary.clone(), ..*report }, downloads: run.downloads() })
+        let (files, findings, ignored) =
+            (report.by_urgency().into_iter().cloned().collect(), report.findings.clone(), report.ignored.clone());
+        to_js(&Results {
+            report: Report { files, findings, ignored, summary: report.summary.clone(), ..*report },
+            downloads: run.downloads(),
+        })
     }
 
     /// Makes one path of the tree, or with `all` the default tree as a zip.
     pub async fn make(&mut self, path: String) -> Answer<web_sys::Blob> {
         let (host, run) = self.parts()?;
-        let blob = if path == "all" { run.zip(host, &OutputKind::DEFAULT).await? } else { run.make(host, &path).await? };
+        let blob =
+            if path == "all" { run.zip(host, &OutputKind::DEFAULT).await? } else { run.make(host, &path).await? };
         Ok(host.get(blob)?)
     }
 

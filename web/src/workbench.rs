@@ -16,19 +16,33 @@ impl Session {
     }
 
     #[wasm_bindgen(unchecked_return_type = "[RowView[], number]")]
-    pub async fn rows(&mut self, #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue, first: f64, count: usize) -> Answer {
+    pub async fn rows(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue,
+        first: f64,
+        count: usize,
+    ) -> Answer {
         let (host, run) = self.parts()?;
         to_js(&run.rows(host, &from_js(rowset)?, first as u64, count).await?)
     }
 
     #[wasm_bindgen(js_name = rowAt, unchecked_return_type = "[number, boolean]")]
-    pub async fn row_at(&mut self, #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue, record: f64) -> Answer {
+    pub async fn row_at(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue,
+        record: f64,
+    ) -> Answer {
         let (host, run) = self.parts()?;
         to_js(&run.row_at(host, &from_js(rowset)?, record as u64).await?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Hit | null")]
-    pub async fn find(&mut self, #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue, text: String, from: f64) -> Answer {
+    pub async fn find(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Rowset")] rowset: JsValue,
+        text: String,
+        from: f64,
+    ) -> Answer {
         let (host, run) = self.parts()?;
         to_js(&run.find(host, &from_js(rowset)?, &text, from as u64).await?)
     }
@@ -77,7 +91,11 @@ impl Session {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Preview")]
-    pub async fn preview(&mut self, file: String, #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue) -> Answer {
+    pub async fn preview(
+        &mut self,
+        file: String,
+        #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
+    ) -> Answer {
         let (host, run) = self.parts()?;
         to_js(&run.preview(host, &file, &from_js(draft)?).await?)
     }
@@ -99,7 +117,11 @@ impl Session {
 
     /// The profile as TOML, or why it cannot be used.
     #[wasm_bindgen(js_name = profileText, unchecked_return_type = "{ Ok: string } | { Err: Finding }")]
-    pub fn profile_text(&self, name: &str, #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue) -> Answer {
+    pub fn profile_text(
+        &self,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
+    ) -> Answer {
         let text = from_js::<Profile>(profile)?.to_toml();
         to_js(&Profile::parse(name, &text).map(|_| text))
     }

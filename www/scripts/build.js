@@ -29,7 +29,10 @@ function sample(name) {
 
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const samples = SAMPLES.filter((name) => readdirSync(fixtures).includes(name)).map((name) => [name, sample(name)]);
-const SCRIPT = await bundle("main.tsx", { WORKER: await bundle("engine/worker.ts"), SAMPLES: Object.fromEntries(samples) });
+const SCRIPT = await bundle("main.tsx", {
+  WORKER: await bundle("engine/worker.ts"),
+  SAMPLES: Object.fromEntries(samples),
+});
 const STYLE = await bundle("styles/page.css");
 const CORE = gzipSync(readFileSync(join(www, "src/engine/wasm/core_bg.wasm")), { level: 9 }).toString("base64");
 const POLICY = [

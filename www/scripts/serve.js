@@ -11,7 +11,9 @@ export function serve(port) {
     if (typeof type !== "string") return response.writeHead(404).end();
     response.writeHead(200, { "content-type": type }).end(readFileSync(new URL(`../dist/${name}`, import.meta.url)));
   });
-  return new Promise((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", () => resolve(server)));
+  return new Promise((resolve, reject) =>
+    server.once("error", reject).listen(port, "127.0.0.1", () => resolve(server)),
+  );
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

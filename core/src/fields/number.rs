@@ -86,7 +86,7 @@ impl Number {
         let sign_first = || Some(sign(head)? * unsigned(tail)?);
         let sign_last = || Some(sign(last)? * unsigned(body)?);
         let units = match self.storage {
-            Storage::Edited(ref picture) => return edited(bytes.iter().map(|&byte| ascii(byte)), picture).map(Some),
+            Storage::Edited(ref picture) => return edited(bytes, picture, encoding).map(Some),
             Storage::Written | Storage::Zoned { .. } if !self.signed => unsigned(text).or_else(|| {
                 // Mainframes often leave a plus in the zone of an unsigned field.
                 let plus = encoding.is_ebcdic() && (0xC0..=0xC9).contains(&last);
@@ -166,10 +166,18 @@ fn overpunch(byte: u8, ebcdic: bool) -> Option<(i128, i128)> {
 }
 
 /// Each byte must be something that its symbol in the picture can print.
-fn edited(text: impl Iterator<Item = u8>, picture: &[u8]) -> Result<i128, Unreadable> {
+fn edited(bytes: &[u8], picture: &[u8], encoding: Encoding) -> Result<i128, Unreadable> {
     let (mut units, mut started, mut any, mut signs, mut negative) = (0i128, false, false, 0, false);
     let last = picture.len() - 1;
-    for (at, (byte, &symbol)) in text.zip(picture).enumerate() {
+    for (at, (&stored, &symbol)) in bytes.iter().zip(picture).enumerate() {
+        let (byte, symbol) = match (symbol, overpunch(stored, encoding.is_ebcdic())) {
+            (b'S', Some((sign, digit))) => {
+                (signs, negative) = (signs + 1, sign < 0);
+                (b'0' + digit as u8, b'9')
+            }
+            (b'S', None) => (encoding.to_ascii(stored), b'9'),
+            _ => (encoding.to_ascii(stored), symbol),
+        };
         let floats = matches!(symbol, b'+' | b'-' | b'$') && picture[..at].contains(&symbol);
         match (byte, symbol) {
             (b'0', b'0') | (b'/', b'/') | (b',', b',') | (b' ', b'B') => {}

@@ -63,7 +63,7 @@ pub async fn answer<J: Job>(host: &dyn Host, job: &[u8]) -> Result<Vec<u8>> {
 
 /// Does one [`Task`] and gives its answer for [`Host::run`].
 pub async fn work(host: &dyn Host, task: &[u8]) -> Result<Vec<u8>> {
-    use crate::{export, reconcile, reformat, verify, view, write, x12};
+    use crate::{export, reconcile, reformat, verify, view};
     let (name, job): (&str, _) = postcard::take_from_bytes(task).map_err(garbled)?;
     let answers = [
         dispatch!(
@@ -82,11 +82,8 @@ pub async fn work(host: &dyn Host, task: &[u8]) -> Result<Vec<u8>> {
             reconcile::differences::Ordering,
             reconcile::listing::Listing,
         ),
-        export::typed::work(host, name, job).await,
         reformat::work(host, name, job).await,
         view::work(host, name, job).await,
-        write::work(host, name, job).await,
-        x12::work(host, name, job).await,
     ];
     answers.into_iter().flatten().next().unwrap_or_else(|| Err(Error::Unknown(format!("job named {name}"))))
 }

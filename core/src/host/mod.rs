@@ -55,6 +55,7 @@ impl std::error::Error for Error {}
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why the work on a file stopped: the host's trouble, or a fault that leaves nothing more to check.
+#[allow(clippy::large_enum_variant)]
 pub(crate) enum Stop {
     Host(Error),
     Refused(Finding),

@@ -2,7 +2,6 @@
 
 use super::{
     engine::{Converter, Engine, Losses, Room},
-    limits::SORT_BYTES,
     program::Program,
     recipe::Recipe,
     sort::{self, Pile, Run},
@@ -14,6 +13,7 @@ use crate::{
     findings::catalogue::reformat as say,
     frame::Part,
     host::{Attempt, Blob, Host, Input, Job, Result, run_jobs},
+    limits::SORT_BYTES,
     verify::ranges::Walk,
 };
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,6 @@
 mod engine;
 mod intake;
 mod jobs;
-mod limits;
 mod preview;
 mod program;
 mod read;
@@ -21,7 +20,7 @@ use crate::{
     findings::{Finding, catalogue::reformat as say},
     frame::{content::Content, fixed::Framing},
     host::{Attempt, Host, Result, Stage},
-    layout,
+    layout, limits,
     plan::{
         Format,
         profile::{self, Profile},

@@ -217,7 +217,7 @@ impl Format {
         match self {
             Format::Packed => 2 * length - 1,
             Format::Unsigned | Format::Signed => [3, 5, 8, 10, 13, 15, 17, 20][length - 1],
-            _ => length.min(super::limits::NUMBER_DIGITS),
+            _ => length.min(crate::limits::NUMBER_DIGITS),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Writes statements that turn a delimited file into fixed-length records, from all of its values.
 
-use super::{engine::Converter, limits::NUMBER_DIGITS, profile_of, source::Source};
+use super::{engine::Converter, profile_of, source::Source};
+use crate::limits::NUMBER_DIGITS;
 use crate::{
     fields::{decimal::Decimal, encoding::Encoding},
     findings::{Finding, catalogue::reformat as say},

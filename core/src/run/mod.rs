@@ -59,7 +59,14 @@ pub async fn check(host: &dyn Host, request: &Request) -> Result<Run> {
         check::reconcile(host, source, &mut files, &mut reports).await?;
     }
     let report = Report::new(plan.findings, reports, plan.ignored);
-    Ok(Run { report, files, layout: plan.layout, today: request.today, made: HashMap::new(), filtered: Default::default() })
+    Ok(Run {
+        report,
+        files,
+        layout: plan.layout,
+        today: request.today,
+        made: HashMap::new(),
+        filtered: Default::default(),
+    })
 }
 
 impl Run {

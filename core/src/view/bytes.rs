@@ -103,7 +103,12 @@ fn draw(codec: &Codec, bytes: &[u8], offset: u64, mut bands: Vec<Band>, focus: u
         let runs = |glyphs, text: &str| matches!(glyphs, Glyphs::Plain | Glyphs::Binary) || text.starts_with('·');
         match pieces.last_mut() {
             _ if at < wanted => {}
-            Some(last) if last.glyphs == glyphs && last.field.as_deref() == field && runs(glyphs, &text) && runs(glyphs, &last.text) => {
+            Some(last)
+                if last.glyphs == glyphs
+                    && last.field.as_deref() == field
+                    && runs(glyphs, &text)
+                    && runs(glyphs, &last.text) =>
+            {
                 last.text += &text;
                 last.bytes += width;
             }
@@ -115,13 +120,37 @@ fn draw(codec: &Codec, bytes: &[u8], offset: u64, mut bands: Vec<Band>, focus: u
         at += width;
     }
     let first = shown.unwrap_or(at);
-    RawRecord { record: None, offset: offset + first as u64, omitted: (first, bytes.len() - at), kind: None, pieces, hex: lower_hex(&bytes[first..at]) }
+    RawRecord {
+        record: None,
+        offset: offset + first as u64,
+        omitted: (first, bytes.len() - at),
+        kind: None,
+        pieces,
+        hex: lower_hex(&bytes[first..at]),
+    }
 }
 
-pub(super) fn draw_fixed(reader: &Reader, Seen { window, frame }: Seen, record: Option<&Record>, focus: u64) -> RawRecord {
+pub(super) fn draw_fixed(
+    reader: &Reader,
+    Seen { window, frame }: Seen,
+    record: Option<&Record>,
+    focus: u64,
+) -> RawRecord {
     let fields = record.into_iter().flat_map(|record| record.kind.fields.iter().zip(record.spans));
-    let bands = fields.map(|(field, span)| (frame.start + span.start as usize..frame.start + span.end as usize, Some(field.name.as_str()), field.kind.is_text()));
-    let drawn = draw(&reader.codec, &window.bytes[..frame.next], window.offset, bands.chain([(0..frame.start, None, false)]).collect(), focus);
+    let bands = fields.map(|(field, span)| {
+        (
+            frame.start + span.start as usize..frame.start + span.end as usize,
+            Some(field.name.as_str()),
+            field.kind.is_text(),
+        )
+    });
+    let drawn = draw(
+        &reader.codec,
+        &window.bytes[..frame.next],
+        window.offset,
+        bands.chain([(0..frame.start, None, false)]).collect(),
+        focus,
+    );
     RawRecord { kind: record.map(|record| record.kind.name.clone()), ..drawn }
 }
 
@@ -140,7 +169,14 @@ fn cells<'n>(line: &[u8], delimiter: u8, names: &'n [String]) -> Vec<Band<'n>> {
 
 impl Run {
     /// Up to `count` records from number `first` on, counted from 1. Of a long record, the bytes around `focus` are drawn.
-    pub async fn raw_records(&self, host: &dyn Host, file: &str, first: u64, count: usize, focus: u64) -> Result<Vec<RawRecord>> {
+    pub async fn raw_records(
+        &self,
+        host: &dyn Host,
+        file: &str,
+        first: u64,
+        count: usize,
+        focus: u64,
+    ) -> Result<Vec<RawRecord>> {
         Ok(self.walk_records(host, file, first, count, focus).await?.0)
     }
 
@@ -150,7 +186,14 @@ impl Run {
     }
 
     /// The records asked for, and the number of the last one that was passed.
-    async fn walk_records(&self, host: &dyn Host, file: &str, first: u64, count: usize, focus: u64) -> Result<(Vec<RawRecord>, u64)> {
+    async fn walk_records(
+        &self,
+        host: &dyn Host,
+        file: &str,
+        first: u64,
+        count: usize,
+        focus: u64,
+    ) -> Result<(Vec<RawRecord>, u64)> {
         let (body, mut drawn, mut last) = (&self.files[self.index(file)?].verified.body, Vec::new(), 0);
         let (blob, parts) = match body {
             Body::Fixed(shape, parts) => (shape.blob, parts),
@@ -159,8 +202,15 @@ impl Run {
         };
         for part in &parts[parts.partition_point(|part| part.cursor.records < first).saturating_sub(1)..] {
             // Verification gave up somewhere in a part with no digest, which runs to the file's end.
-            let end = if part.extent.digest.is_some() { part.extent.end } else { part.extent.end.min(part.extent.start + 3 * host.job_bytes(blob.size) + 2 * crate::limits::ROW_BYTES as u64) };
-            let (mut input, mut cursor) = (Input::again(host, blob, Extent { end, ..part.extent }), part.cursor.clone());
+            let end = if part.extent.digest.is_some() {
+                part.extent.end
+            } else {
+                part.extent
+                    .end
+                    .min(part.extent.start + 3 * host.job_bytes(blob.size) + 2 * crate::limits::ROW_BYTES as u64)
+            };
+            let (mut input, mut cursor) =
+                (Input::again(host, blob, Extent { end, ..part.extent }), part.cursor.clone());
             while drawn.len() < count && input.more().await? {
                 let mut window = input.window();
                 let mut keep = |record: u64, draw: &dyn Fn() -> RawRecord| {
@@ -169,13 +219,23 @@ impl Run {
                 };
                 if let Body::Fixed(shape, _) = body {
                     let reader = Reader::new(shape);
-                    reader.each(&mut window, &mut cursor, &mut Scratch::default(), |seen, record, cursor| keep(cursor.records, &|| draw_fixed(&reader, seen, record, focus)));
+                    reader.each(&mut window, &mut cursor, &mut Scratch::default(), |seen, record, cursor| {
+                        keep(cursor.records, &|| draw_fixed(&reader, seen, record, focus))
+                    });
                 } else if let Body::Delimited(dialect, _) = body {
                     let (mut splitter, codec) = (dialect.splitter(), Codec::new(dialect.encoding));
                     while let Next::Found(row) = dialect.next_row::<false>(&mut splitter, window) {
                         let (bytes, offset) = (&window.bytes[..row.next], window.offset);
                         (cursor.records, window) = (cursor.records + 1, window.skip(row.next));
-                        let draw = || draw(&codec, bytes, offset, cells(&bytes[..row.length], dialect.delimiter, &dialect.names), focus);
+                        let draw = || {
+                            draw(
+                                &codec,
+                                bytes,
+                                offset,
+                                cells(&bytes[..row.length], dialect.delimiter, &dialect.names),
+                                focus,
+                            )
+                        };
                         if !keep(cursor.records, &draw) {
                             break;
                         }
@@ -185,20 +245,27 @@ impl Run {
             }
             last = cursor.records;
             if drawn.len() >= count {
- break;
-}
+                break;
+            }
         }
         Ok((drawn, last))
     }
 
     /// The bytes at a finding's place: its record, or else those around its offset.
-    pub async fn excerpt(&self, host: &dyn Host, file: &str, record: Option<u64>, offset: Option<u64>) -> Result<Option<RawRecord>> {
+    pub async fn excerpt(
+        &self,
+        host: &dyn Host,
+        file: &str,
+        record: Option<u64>,
+        offset: Option<u64>,
+    ) -> Result<Option<RawRecord>> {
         let checked = &self.files[self.index(file)?];
         if let Some(record) = record.filter(|_| !matches!(checked.verified.body, Body::Other)) {
             return Ok(self.raw_records(host, file, record, 1, offset.unwrap_or(0)).await?.pop());
         }
         let Some((content, offset)) = checked.content.as_ref().zip(offset) else { return Ok(None) };
-        let (start, codec) = (offset.saturating_sub(CONTEXT), Codec::new(checked.verified.text.unwrap_or(Encoding::UTF_8)));
+        let (start, codec) =
+            (offset.saturating_sub(CONTEXT), Codec::new(checked.verified.text.unwrap_or(Encoding::UTF_8)));
         let bytes = read(host, content.blob, start..offset + 2 * CONTEXT).await?;
         // The first bytes may be the end of a character.
         let skip = bytes.iter().take(3).take_while(|&&byte| start > 0 && byte & 0xC0 == 0x80).count();

@@ -59,7 +59,8 @@ impl Draft {
         let mut draft = layout::read::pasted(text)?;
         for record in &mut draft.records {
             let options = layout::build::Options { allow_overlaps: true, ..Default::default() };
-            let placed = layout::build::fields::place("", record, record.length.or(draft.length), options, &mut Vec::new());
+            let placed =
+                layout::build::fields::place("", record, record.length.or(draft.length), options, &mut Vec::new());
             let whole = placed.iter().filter(|field| !field.type_name.is_empty()).count() == record.fields.len();
             for (field, placed) in record.fields.iter_mut().zip(placed).filter(|_| whole) {
                 (field.start, field.length) = (Some(placed.start + 1), Some(placed.length));
@@ -74,7 +75,8 @@ fn spelled_out(layout: &Layout) -> Draft {
     let mut draft = layout.draft.clone();
     for (record, kind) in draft.records.iter_mut().filter(|record| record.role != Role::Group).zip(&layout.kinds) {
         for (at, (field, placed)) in record.fields.iter_mut().zip(&kind.fields).enumerate() {
-            let rules: Vec<_> = kind.checks.iter().filter(|check| check.field == at).map(|check| check.text.as_str()).collect();
+            let rules: Vec<_> =
+                kind.checks.iter().filter(|check| check.field == at).map(|check| check.text.as_str()).collect();
             (field.start, field.length, field.check) = (Some(placed.start + 1), Some(placed.length), rules.join("; "));
         }
     }
@@ -83,7 +85,8 @@ fn spelled_out(layout: &Layout) -> Draft {
 
 /// Whether a table can say all that a layout does.
 fn is_table(layout: &Layout) -> bool {
-    layout.slot.is_none() || matches!(&layout.kinds[..], [only] if only.repeats.is_empty() && only.fields.iter().all(|field| field.when.is_empty()))
+    layout.slot.is_none()
+        || matches!(&layout.kinds[..], [only] if only.repeats.is_empty() && only.fields.iter().all(|field| field.when.is_empty()))
 }
 
 impl Run {
@@ -111,32 +114,49 @@ impl Run {
     /// Reads a file's first and last records by a draft. It gives no verdict.
     pub async fn preview(&self, host: &dyn Host, file: &str, draft: &Draft) -> Result<Preview> {
         let (content, profile) = self.open_again(host, file).await?;
-        let findings = crate::plan::load("layout.md", draft.to_markdown().as_bytes(), &profile).map_or_else(|findings| findings, |(layout, _)| layout.findings);
+        let findings = crate::plan::load("layout.md", draft.to_markdown().as_bytes(), &profile)
+            .map_or_else(|findings| findings, |(layout, _)| layout.findings);
         // Overlaps, stated lengths and rules are marked, but do not keep the values from showing.
         let mut lenient = Draft { length: None, ..draft.clone() };
         for record in lenient.records.iter_mut().filter(|record| !record.fields.is_empty()) {
             record.length = None;
             record.fields.iter_mut().for_each(|field| field.check.clear());
         }
-        lenient.records.iter_mut().filter(|record| record.fields.is_empty()).for_each(|record| record.length = record.length.or(draft.length));
-        let loaded = crate::plan::load("layout.md", lenient.to_markdown().as_bytes(), &Profile { overlaps: Some(Overlaps::Allow), ..profile.clone() });
+        lenient
+            .records
+            .iter_mut()
+            .filter(|record| record.fields.is_empty())
+            .for_each(|record| record.length = record.length.or(draft.length));
+        let loaded = crate::plan::load(
+            "layout.md",
+            lenient.to_markdown().as_bytes(),
+            &Profile { overlaps: Some(Overlaps::Allow), ..profile.clone() },
+        );
         let binary = loaded.as_ref().is_ok_and(|(layout, _)| layout.has_binary_fields());
         let encoding = encoding_of(&content, loaded.as_ref().map_or(&profile, |(_, merged)| merged), binary);
         let mut preview = Preview { findings, encoding: encoding.into(), records: None, strays: Vec::new() };
         let tail = content.tail(host, TAIL).await?;
-        let shape = loaded.ok().and_then(|(layout, merged)| Shape::probe(&Arc::new(layout), &merged, encoding, &content, &tail, &mut Vec::new()).ok());
+        let shape = loaded.ok().and_then(|(layout, merged)| {
+            Shape::probe(&Arc::new(layout), &merged, encoding, &content, &tail, &mut Vec::new()).ok()
+        });
         let Some(shape) = shape else { return Ok(preview) };
-        let (reader, mut cursor, mut kinds) = (Reader::new(&shape), shape.cursor(), vec![Vec::new(); shape.layout.kinds.len()]);
+        let (reader, mut cursor, mut kinds) =
+            (Reader::new(&shape), shape.cursor(), vec![Vec::new(); shape.layout.kinds.len()]);
         let tail = Window { bytes: &tail, offset: content.blob.size - tail.len() as u64, last: true };
         let into_tail = match (&shape.framing, shape.stride()) {
             _ if content.is_at_hand() => None,
             (Framing::Lines(end), _) => memchr::memchr(*end, tail.bytes).map(|at| at + 1),
-            (_, stride) => stride.map(|stride| ((stride - tail.offset.saturating_sub(shape.start) % stride) as usize).min(tail.bytes.len())),
+            (_, stride) => stride.map(|stride| {
+                ((stride - tail.offset.saturating_sub(shape.start) % stride) as usize).min(tail.bytes.len())
+            }),
         };
         for mut window in [Some(content.window()), into_tail.map(|skip| tail.skip(skip))].into_iter().flatten() {
             reader.each(&mut window, &mut cursor, &mut Scratch::default(), |seen, record, _| {
                 match record {
-                    Some(record) if kinds[record.index].len() < ROWS => kinds[record.index].push(PreviewRow { raw: draw_fixed(&reader, seen, Some(record), 0), values: values(&reader, record) }),
+                    Some(record) if kinds[record.index].len() < ROWS => kinds[record.index].push(PreviewRow {
+                        raw: draw_fixed(&reader, seen, Some(record), 0),
+                        values: values(&reader, record),
+                    }),
                     None if preview.strays.len() < ROWS => preview.strays.push(draw_fixed(&reader, seen, None, 0)),
                     _ => {}
                 }
@@ -144,14 +164,23 @@ impl Run {
             });
         }
         let mut kinds = kinds.into_iter();
-        let is_kind = |record: &layout::DraftRecord| record.role == Role::Filler || (record.role != Role::Group && !record.fields.is_empty());
-        preview.records = Some(draft.records.iter().map(|record| is_kind(record).then(|| kinds.next()).flatten().unwrap_or_default()).collect());
+        let is_kind = |record: &layout::DraftRecord| {
+            record.role == Role::Filler || (record.role != Role::Group && !record.fields.is_empty())
+        };
+        preview.records = Some(
+            draft
+                .records
+                .iter()
+                .map(|record| is_kind(record).then(|| kinds.next()).flatten().unwrap_or_default())
+                .collect(),
+        );
         Ok(preview)
     }
 }
 
 fn encoding_of(content: &Content, profile: &Profile, binary: bool) -> Encoding {
-    let guess = || if guess::looks_ebcdic(&content.head, binary) { Encoding::CP037 } else { content.head_sample().guess() };
+    let guess =
+        || if guess::looks_ebcdic(&content.head, binary) { Encoding::CP037 } else { content.head_sample().guess() };
     profile.encoding().filter(|encoding| encoding.can_be_cut()).unwrap_or_else(guess)
 }
 

@@ -76,9 +76,10 @@ impl Run {
         let verified = &self.files[self.index(file)?].verified;
         let table = |table: &Table| {
             let field = |column: usize| match &table.rows.origin {
-                Origin::Records { shape, kinds } => {
-                    kinds.iter().zip(&shape.layout.kinds).find_map(|(mapping, kind)| kind.fields.get(mapping.as_ref()?.fields[column]?))
-                }
+                Origin::Records { shape, kinds, .. } => kinds
+                    .iter()
+                    .zip(&shape.layout.kinds)
+                    .find_map(|(mapping, kind)| kind.fields.get(mapping.as_ref()?.fields[column]?)),
                 _ => None,
             };
             let columns = table.columns().iter().enumerate().map(|(at, column)| ColumnView {
@@ -94,7 +95,13 @@ impl Run {
     }
 
     /// Up to `count` rows from number `first` on, counted from 0, and how many there are in all.
-    pub async fn rows(&mut self, host: &dyn Host, rowset: &Rowset, first: u64, count: usize) -> Result<(Vec<RowView>, u64)> {
+    pub async fn rows(
+        &mut self,
+        host: &dyn Host,
+        rowset: &Rowset,
+        first: u64,
+        count: usize,
+    ) -> Result<(Vec<RowView>, u64)> {
         let (table, mut rows) = (self.rowset(host, rowset).await?, Vec::new());
         let start = table.parts.partition_point(|part| table.rows.before(part) <= first).saturating_sub(1);
         for part in filled(&table, start) {
@@ -102,7 +109,10 @@ impl Run {
             loop {
                 let visit = |row: &crate::table::Row| {
                     if row.number > first && rows.len() < count {
-                        rows.push(RowView { record: row.record, cells: (0..table.columns().len()).map(|at| row.text(at)).collect() });
+                        rows.push(RowView {
+                            record: row.record,
+                            cells: (0..table.columns().len()).map(|at| row.text(at)).collect(),
+                        });
                     }
                 };
                 if !scan.next(visit).await? {
@@ -123,7 +133,8 @@ impl Run {
         let (mut low, mut high) = (0, parts.len());
         while high - low > 1 {
             let middle = low.midpoint(high);
-            let mut first = (!matches!(table.rows.origin, Origin::Staged(_))).then_some(parts[middle].cursor.records + 1);
+            let mut first =
+                (!matches!(table.rows.origin, Origin::Staged(_))).then_some(parts[middle].cursor.records + 1);
             let mut scan = first.is_none().then(|| table.rows.scan(host, parts[middle]));
             while let Some(scan) = scan.as_mut().filter(|_| first.is_none())
                 && scan.next(|row| first = first.or(Some(row.record))).await?
@@ -132,7 +143,10 @@ impl Run {
         }
         for part in parts.into_iter().skip(low) {
             let (mut scan, mut found) = (table.rows.scan(host, part), None);
-            while scan.next(|row| found = found.or((row.record >= record).then_some((row.number - 1, row.record == record)))).await? {
+            while scan
+                .next(|row| found = found.or((row.record >= record).then_some((row.number - 1, row.record == record))))
+                .await?
+            {
                 if let Some(found) = found {
                     return Ok(found);
                 }
@@ -157,7 +171,13 @@ impl Run {
 /// The parts from number `start` on that hold any of the table's rows.
 fn filled(table: &Table, start: usize) -> impl Iterator<Item = &Part> {
     let after = |at: usize| table.parts.get(at + 1).map_or(table.count, |next| table.rows.before(next));
-    table.parts.iter().enumerate().skip(start).filter(move |(at, part)| after(*at) > table.rows.before(part)).map(|(_, part)| part)
+    table
+        .parts
+        .iter()
+        .enumerate()
+        .skip(start)
+        .filter(move |(at, part)| after(*at) > table.rows.before(part))
+        .map(|(_, part)| part)
 }
 
 pub(crate) async fn work(host: &dyn Host, name: &str, job: &[u8]) -> Option<Result<Vec<u8>>> {

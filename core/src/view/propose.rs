@@ -35,9 +35,18 @@ impl Cutter {
             let pairs = head.iter().zip(&head[length..]).take(16 << 10);
             pairs.clone().filter(|(a, b)| class(**a) == class(**b)).count() * 100 / pairs.len()
         };
-        let periods = || (8..=LONGEST_PERIOD.min(head.len() / 2)).filter(|length| end.is_none() && (0..3).any(|idle| (size - idle) % length == 0));
+        let periods = || {
+            (8..=LONGEST_PERIOD.min(head.len() / 2))
+                .filter(|length| end.is_none() && (0..3).any(|idle| (size - idle).is_multiple_of(*length)))
+        };
         let best = periods().map(likeness).max().unwrap_or(0);
-        Cutter { encoding, end, length: periods().find(|&length| likeness(length) + 3 >= best).unwrap_or(head.len().clamp(1, LONGEST_PERIOD)) }
+        Cutter {
+            encoding,
+            end,
+            length: periods()
+                .find(|&length| likeness(length) + 3 >= best)
+                .unwrap_or(head.len().clamp(1, LONGEST_PERIOD)),
+        }
     }
 
     /// Visits each whole record that is not blank, and says how many bytes they took.
@@ -49,7 +58,11 @@ impl Cutter {
                 Some(end) => memchr::memchr(end, rest).map(|at| (at, at + 1)),
                 None => (rest.len() >= self.length).then_some((self.length, self.length)),
             };
-            let Some((length, next)) = found.or((last || rest.len() > limits::RECORD_BYTES).then_some((rest.len(), rest.len()))) else { break };
+            let Some((length, next)) =
+                found.or((last || rest.len() > limits::RECORD_BYTES).then_some((rest.len(), rest.len())))
+            else {
+                break;
+            };
             let line = rest[..length].strip_suffix(b"\r").filter(|_| self.end.is_some()).unwrap_or(&rest[..length]);
             if !line.iter().all(|byte| b" \r\n\x1A".contains(byte)) {
                 visit(line);
@@ -75,13 +88,16 @@ struct Census {
 async fn census(host: &dyn Host, content: &Content, cutter: Cutter) -> Result<Census> {
     host.begin(Stage::Search, &content.name, content.blob.size);
     let mut census = Census { by_code: vec![(0, Vec::new()); 256], first_lines: Vec::new(), last: Vec::new() };
-    let (mut input, zero) = (Input::onward(host, content.blob, content.bom() as u64..content.blob.size), cutter.encoding.zero());
+    let (mut input, zero) =
+        (Input::onward(host, content.blob, content.bom() as u64..content.blob.size), cutter.encoding.zero());
     while input.more().await? {
         let used = cutter.each(input.window().bytes, input.window().last, |line| {
             let (count, sums) = &mut census.by_code[usize::from(cutter.encoding.to_ascii(line[0]))];
             *count += 1;
             sums.resize(sums.len().max(line.len().min(LONGEST_PERIOD)), 0);
-            sums.iter_mut().zip(line).for_each(|(sum, byte)| *sum += u64::from(Some(byte.wrapping_sub(zero)).filter(|&digit| digit < 10).unwrap_or(0)));
+            sums.iter_mut().zip(line).for_each(|(sum, byte)| {
+                *sum += u64::from(Some(byte.wrapping_sub(zero)).filter(|&digit| digit < 10).unwrap_or(0))
+            });
             census.first_lines.extend((census.first_lines.len() < SAMPLE_LINES).then(|| cutter.ascii(line)));
             line.clone_into(&mut census.last);
         });
@@ -96,28 +112,47 @@ pub async fn layout(host: &dyn Host, content: &Content, encoding: Encoding) -> R
     let count = |code: u8| by_code[usize::from(code)].0;
     let codes: Vec<u8> = (0..=255).filter(|&code| count(code) > 0).collect();
     let all: u64 = codes.iter().map(|&code| count(code)).sum();
-    let once = |line: Option<&Vec<u8>>| line?.first().copied().filter(|&code| count(code) == 1 && all > 2 && codes.len() <= MOST_CODES + 2);
+    let once = |line: Option<&Vec<u8>>| {
+        line?.first().copied().filter(|&code| count(code) == 1 && all > 2 && codes.len() <= MOST_CODES + 2)
+    };
     let (header, trailer) = (once(first_lines.first()), once(Some(&last)));
-    let lines_of = |code: Option<u8>| first_lines.iter().filter(|line| code.is_none_or(|code| line[0] == code)).map(Vec::as_slice).collect::<Vec<_>>();
-    let coded = (header.is_some() || trailer.is_some()) && codes.iter().all(|code| code.is_ascii_graphic() && *code != b'"');
+    let lines_of = |code: Option<u8>| {
+        first_lines.iter().filter(|line| code.is_none_or(|code| line[0] == code)).map(Vec::as_slice).collect::<Vec<_>>()
+    };
+    let coded =
+        (header.is_some() || trailer.is_some()) && codes.iter().all(|code| code.is_ascii_graphic() && *code != b'"');
     let (mut records, mut figures) = (Vec::new(), vec![(all.to_string(), "count(*)".to_owned())]);
-    let kinds: Vec<Option<u8>> = if coded { codes.iter().filter(|&&code| Some(code) != trailer).map(|&code| Some(code)).collect() } else { vec![None] };
+    let kinds: Vec<Option<u8>> = if coded {
+        codes.iter().filter(|&&code| Some(code) != trailer).map(|&code| Some(code)).collect()
+    } else {
+        vec![None]
+    };
     for code in kinds {
         let role = if code.is_some() && code == header { Role::Header } else { Role::Data };
         let record = record(role, code, fields(&lines_of(code), code.is_some()));
         if let Some(code) = code.filter(|_| role == Role::Data) {
             figures.push((count(code).to_string(), format!("count({})", record.brackets)));
             for field in record.fields.iter().filter(|field| field.kind == "NUM") {
-                let columns = by_code[usize::from(code)].1.iter().skip(field.start.unwrap_or(1) as usize - 1).take(field.length.unwrap_or(0) as usize);
-                let sum = columns.into_iter().try_fold(0u128, |sum, &column| sum.checked_mul(10)?.checked_add(column.into()));
-                figures.extend(sum.filter(|&sum| sum > 0).map(|sum| (sum.to_string(), format!("sum({}.{})", record.brackets, field.name))));
+                let columns = by_code[usize::from(code)]
+                    .1
+                    .iter()
+                    .skip(field.start.unwrap_or(1) as usize - 1)
+                    .take(field.length.unwrap_or(0) as usize);
+                let sum =
+                    columns.into_iter().try_fold(0u128, |sum, &column| sum.checked_mul(10)?.checked_add(column.into()));
+                figures.extend(
+                    sum.filter(|&sum| sum > 0)
+                        .map(|sum| (sum.to_string(), format!("sum({}.{})", record.brackets, field.name))),
+                );
             }
         }
         records.push(record);
     }
     let data = all - u64::from(header.is_some()) - u64::from(trailer.is_some());
     figures.insert(0, (data.to_string(), "count(data)".to_owned()));
-    records.extend(trailer.filter(|_| coded).map(|code| record(Role::Trailer, Some(code), trailer_fields(&last, &figures))));
+    records.extend(
+        trailer.filter(|_| coded).map(|code| record(Role::Trailer, Some(code), trailer_fields(&last, &figures))),
+    );
     records.sort_by_key(|record| record.role as u8);
     Ok(Draft { title: "Layout".to_owned(), records, ..Draft::default() })
 }
@@ -135,28 +170,58 @@ fn record(role: Role, code: Option<u8>, stretches: Vec<Stretch>) -> DraftRecord 
             _ => format!("{}_{}", if kind == "CHAR" { "TEXT" } else { kind }, at + usize::from(code.is_none())),
         };
         let kind = if ["CODE", "FILLER"].contains(&kind) { "CHAR" } else { kind }.to_owned();
-        DraftField { name, start: Some(range.start as u32 + 1), length: Some(range.len() as u32), kind, check, ..DraftField::default() }
+        DraftField {
+            name,
+            start: Some(range.start as u32 + 1),
+            length: Some(range.len() as u32),
+            kind,
+            check,
+            ..DraftField::default()
+        }
     };
-    let brackets = code.map(char::from).map(|code| if code.is_alphanumeric() { code.to_string() } else { format!("\"{code}\"") });
-    DraftRecord { depth: 2, role, brackets: brackets.unwrap_or_default(), fields: stretches.into_iter().enumerate().map(field).collect(), ..DraftRecord::default() }
+    let brackets =
+        code.map(char::from).map(|code| if code.is_alphanumeric() { code.to_string() } else { format!("\"{code}\"") });
+    DraftRecord {
+        depth: 2,
+        role,
+        brackets: brackets.unwrap_or_default(),
+        fields: stretches.into_iter().enumerate().map(field).collect(),
+        ..DraftRecord::default()
+    }
 }
 
 fn fields(lines: &[&[u8]], coded: bool) -> Vec<Stretch> {
     let width = lines.iter().map(|line| line.len()).max().unwrap_or(0).max(1);
     let byte = |line: &[u8], at: usize| line.get(at).copied().unwrap_or(b' ');
-    let share = |test: &dyn Fn(&[u8]) -> bool| lines.iter().filter(|line| test(line)).count() * 100 / lines.len().max(1);
+    let share =
+        |test: &dyn Fn(&[u8]) -> bool| lines.iter().filter(|line| test(line)).count() * 100 / lines.len().max(1);
     let always = |at: usize, test: fn(&u8) -> bool| at < width && lines.iter().all(|line| test(&byte(line, at)));
-    let (is_digit, is_zero, is_blank) = (|at| always(at, u8::is_ascii_digit), |at| always(at, |byte| *byte == b'0'), |at| always(at, |byte| *byte == b' '));
-    let is_date = |at: usize| lines.iter().all(|line| line.get(at..at + 8).and_then(Date::parse).is_some_and(Date::is_recent));
+    let (is_digit, is_zero, is_blank) = (
+        |at| always(at, u8::is_ascii_digit),
+        |at| always(at, |byte| *byte == b'0'),
+        |at| always(at, |byte| *byte == b' '),
+    );
+    let is_date =
+        |at: usize| lines.iter().all(|line| line.get(at..at + 8).and_then(Date::parse).is_some_and(Date::is_recent));
     let digits_end = |from: usize| {
         // Zeros after other digits are the padding of the next number, unless they end the run.
-        let pads = |at: usize| is_zero(at) && !is_zero(at - 1) && is_digit((at..).find(|&at| !is_zero(at)).unwrap_or(at)) && (lines.len() > 2 || is_zero(at + 2) && is_zero(at + 1));
+        let pads = |at: usize| {
+            is_zero(at)
+                && !is_zero(at - 1)
+                && is_digit((at..).find(|&at| !is_zero(at)).unwrap_or(at))
+                && (lines.len() > 2 || is_zero(at + 2) && is_zero(at + 1))
+        };
         (from + 1..width).find(|&at| !is_digit(at) || is_date(at) || pads(at)).unwrap_or(width)
     };
     // A number that is padded with spaces on the left ends in a digit on every line.
     let spaced_number = |from: usize| {
-        let end = (from..width).find(|&at| !always(at, |byte| b" -+".contains(byte) || byte.is_ascii_digit()) || is_digit(at)).filter(|&at| at > from && is_digit(at))?;
-        lines.iter().all(|line| crate::fields::decimal::Decimal::parse(line[from..=end].trim_ascii_start()).is_some()).then(|| digits_end(end))
+        let end = (from..width)
+            .find(|&at| !always(at, |byte| b" -+".contains(byte) || byte.is_ascii_digit()) || is_digit(at))
+            .filter(|&at| at > from && is_digit(at))?;
+        lines
+            .iter()
+            .all(|line| crate::fields::decimal::Decimal::parse(line[from..=end].trim_ascii_start()).is_some())
+            .then(|| digits_end(end))
     };
     let (mut stretches, mut at) = (Vec::new(), usize::from(coded));
     stretches.extend(coded.then(|| (0..1, "CODE", String::new())));
@@ -164,13 +229,33 @@ fn fields(lines: &[&[u8]], coded: bool) -> Vec<Stretch> {
         let (end, kind) = match spaced_number(at) {
             _ if !lines.is_empty() && is_date(at) => (at + 8, "DATE"),
             _ if (at..width).all(is_blank) => (width, "FILLER"),
-            _ if is_digit(at) => Some(digits_end(at)).map_or((width, "CHAR"), |end| (end, if end - at <= 18 { "NUM" } else { "CHAR" })),
+            _ if is_digit(at) => {
+                Some(digits_end(at)).map_or((width, "CHAR"), |end| (end, if end - at <= 18 { "NUM" } else { "CHAR" }))
+            }
             Some(end) => (end, "NUM"),
             None => {
-                let after_padding = |next: usize| share(&|line| byte(line, next) != b' ') >= 90 && share(&|line| byte(line, next - 1) == b' ') >= 50;
+                let after_padding = |next: usize| {
+                    share(&|line| byte(line, next) != b' ') >= 90 && share(&|line| byte(line, next - 1) == b' ') >= 50
+                };
                 // A short prefix and the digits after it are one code.
-                let digits = |next: usize| is_digit(next) && if is_digit(next - 1) { digits_end(next - 1) == next && !is_zero(next - 1) && next - at > 3 } else { next - at > 3 && is_digit(next + 1) };
-                let ends_text = |&next: &usize| after_padding(next) || is_date(next) || digits(next) || (is_digit(next - 1) && !is_digit(next) && !is_blank(next) && next - at > 3 && lines.len() > 2);
+                let digits = |next: usize| {
+                    is_digit(next)
+                        && if is_digit(next - 1) {
+                            digits_end(next - 1) == next && !is_zero(next - 1) && next - at > 3
+                        } else {
+                            next - at > 3 && is_digit(next + 1)
+                        }
+                };
+                let ends_text = |&next: &usize| {
+                    after_padding(next)
+                        || is_date(next)
+                        || digits(next)
+                        || (is_digit(next - 1)
+                            && !is_digit(next)
+                            && !is_blank(next)
+                            && next - at > 3
+                            && lines.len() > 2)
+                };
                 ((at + 1..width).find(ends_text).unwrap_or(width), "CHAR")
             }
         };
@@ -186,12 +271,19 @@ fn trailer_fields(line: &[u8], figures: &[(String, String)]) -> Vec<Stretch> {
     while at < line.len() {
         let run = |from: usize, test: fn(&u8) -> bool| from + line[from..].iter().take_while(|byte| test(byte)).count();
         let first = run(run(at, |byte| *byte == b' '), |byte| *byte == b'0');
-        let figure = figures.iter().filter(|(digits, _)| line[first..].starts_with(digits.as_bytes())).max_by_key(|(digits, rule)| (digits.len(), !rule.contains(['*']) && rule != "count(data)"));
+        let figure = figures
+            .iter()
+            .filter(|(digits, _)| line[first..].starts_with(digits.as_bytes()))
+            .max_by_key(|(digits, rule)| (digits.len(), !rule.contains(['*']) && rule != "count(data)"));
         let (end, kind, rule) = match figure {
-            _ if line.get(at..at + 8).and_then(Date::parse).is_some_and(Date::is_recent) && figure.is_none() => (at + 8, "DATE", String::new()),
+            _ if line.get(at..at + 8).and_then(Date::parse).is_some_and(Date::is_recent) && figure.is_none() => {
+                (at + 8, "DATE", String::new())
+            }
             Some((digits, rule)) => (first + digits.len(), "NUM", rule.clone()),
             None if run(at, |byte| *byte == b' ') == line.len() => (line.len(), "FILLER", String::new()),
-            None if line[first - 1] == b'0' && first > at || line.get(first).is_some_and(u8::is_ascii_digit) => (run(first, u8::is_ascii_digit), "NUM", String::new()),
+            None if line[first - 1] == b'0' && first > at || line.get(first).is_some_and(u8::is_ascii_digit) => {
+                (run(first, u8::is_ascii_digit), "NUM", String::new())
+            }
             None => (run(at, |byte| !byte.is_ascii_digit()), "CHAR", String::new()),
         };
         stretches.push((at..end, kind, rule));

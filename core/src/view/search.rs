@@ -50,7 +50,13 @@ impl Test {
         let compared = signs.into_iter().find_map(|(sign, order)| Some((Some(order), text.strip_prefix(sign)?.trim())));
         let (order, text) = compared.unwrap_or((None, text));
         let text = text.to_ascii_lowercase().into_bytes();
-        Test { order, number: Decimal::parse(&text), finder: memchr::memmem::Finder::new(&text).into_owned(), text, value: Vec::new() }
+        Test {
+            order,
+            number: Decimal::parse(&text),
+            finder: memchr::memmem::Finder::new(&text).into_owned(),
+            text,
+            value: Vec::new(),
+        }
     }
 
     fn passes(&mut self, row: &Row, column: usize) -> bool {
@@ -74,7 +80,12 @@ impl Run {
         host.begin(Stage::Search, &rowset.file, parts.iter().map(|part| part.extent.len()).sum());
         let (nearest, rest) = parts.split_at(parts.len().min(1));
         for wave in [nearest].into_iter().chain(rest.chunks(WAVE)) {
-            let jobs = wave.iter().map(|&part| Finding { rows: table.rows.clone(), part: part.clone(), text: text.to_owned(), from });
+            let jobs = wave.iter().map(|&part| Finding {
+                rows: table.rows.clone(),
+                part: part.clone(),
+                text: text.to_owned(),
+                from,
+            });
             if let Some(hit) = run_jobs(host, jobs).await?.into_iter().flatten().next() {
                 return Ok(Some(hit));
             }
@@ -118,7 +129,8 @@ impl Job for Finding {
 /// The rows that pass, as a table of their own that the host keeps, so that any number of them can be paged through.
 pub async fn filter(host: &dyn Host, file: &str, table: &Table, filter: &Filter) -> Result<Table> {
     host.begin(Stage::Search, file, table.rows.blob().size);
-    let jobs = filled(table, 0).map(|part| Filtering { rows: table.rows.clone(), part: part.clone(), filter: filter.clone() });
+    let jobs =
+        filled(table, 0).map(|part| Filtering { rows: table.rows.clone(), part: part.clone(), filter: filter.clone() });
     let (mut parts, mut pieces, mut size, mut count) = (Vec::new(), Vec::new(), 0, 0);
     for (piece, rows) in run_jobs(host, jobs).await? {
         let cursor = Cursor { records: count, counts: vec![count], ..Cursor::default() };
@@ -134,7 +146,20 @@ pub async fn filter(host: &dyn Host, file: &str, table: &Table, filter: &Filter)
 impl Dialect {
     fn staged(blob: Blob) -> Dialect {
         let (encoding, header, names) = (Encoding::UTF_8, Header::Absent, Vec::new());
-        Dialect { blob, encoding, delimiter: b',', header, names, start: 0, end: blob.size, top: 0, bom: 0, sep_line: false, titles: 0, sheet: false }
+        Dialect {
+            blob,
+            encoding,
+            delimiter: b',',
+            header,
+            names,
+            start: 0,
+            end: blob.size,
+            top: 0,
+            bom: 0,
+            sep_line: false,
+            titles: 0,
+            sheet: false,
+        }
     }
 }
 

@@ -31,10 +31,13 @@ impl Run {
     pub fn setup_of(&self, file: &str) -> Result<FileSetup> {
         let plan = &self.files[self.index(file)?].plan;
         let mut profile = plan.settings.profile.clone();
-        let like_it = || names::without_gz(names::split_folder(file).1).replace(|c: char| c.is_ascii_digit() || c == '*', "?");
+        let like_it =
+            || names::without_gz(names::split_folder(file).1).replace(|c: char| c.is_ascii_digit() || c == '*', "?");
         profile.pattern = profile.pattern.filter(|pattern| names::matches(pattern, file)).or_else(|| Some(like_it()));
         let layout = match (&plan.format, &plan.write_as) {
-            (Format::Fixed(layout, _), _) | (_, Some((layout, _))) if !layout.builtin && layout.slot.is_none() => Some(layout.draft.to_markdown()),
+            (Format::Fixed(layout, _), _) | (_, Some((layout, _))) if !layout.builtin && layout.slot.is_none() => {
+                Some(layout.draft.to_markdown())
+            }
             _ => None,
         };
         Ok(FileSetup { profile, files: plan.settings.files.clone(), layout })
@@ -44,6 +47,7 @@ impl Run {
 impl Setup {
     /// Whether its profile can be read and claims a file.
     pub fn claims(&self, file: &str) -> bool {
-        Profile::parse(&self.name, &self.profile).is_ok_and(|profile| profile.pattern.is_none_or(|pattern| names::matches(&pattern, file)))
+        Profile::parse(&self.name, &self.profile)
+            .is_ok_and(|profile| profile.pattern.is_none_or(|pattern| names::matches(&pattern, file)))
     }
 }

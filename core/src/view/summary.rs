@@ -109,10 +109,18 @@ impl Tally {
 
     fn summary(self, may_be_number: bool) -> ColumnSummary {
         let text = |value: &[u8]| String::from_utf8_lossy(value).into_owned();
-        let numbers = self.numbers.filter(|_| may_be_number && !self.has_text).map(|(least, most)| (least.to_string(), most.to_string()));
+        let numbers = self
+            .numbers
+            .filter(|_| may_be_number && !self.has_text)
+            .map(|(least, most)| (least.to_string(), most.to_string()));
         let total = numbers.as_ref().and(self.sum.0).map(|sum| sum.to_string());
         let (minimum, maximum) = numbers.or(self.texts.map(|(least, most)| (text(&least), text(&most)))).unzip();
-        let mut commonest: Vec<(String, u64)> = self.counts.into_iter().filter(|(_, count)| *count > 1).map(|(value, count)| (text(&value), count)).collect();
+        let mut commonest: Vec<(String, u64)> = self
+            .counts
+            .into_iter()
+            .filter(|(_, count)| *count > 1)
+            .map(|(value, count)| (text(&value), count))
+            .collect();
         commonest.sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
         commonest.truncate(COMMONEST);
         ColumnSummary { blanks: self.blanks, minimum, maximum, total, commonest, exact: !self.inexact }
@@ -124,23 +132,41 @@ impl Run {
     pub async fn summarise(&mut self, host: &dyn Host, rowset: &Rowset) -> Result<Vec<ColumnSummary>> {
         let table = self.rowset(host, rowset).await?;
         host.begin(Stage::Search, &rowset.file, table.rows.blob().size);
-        let (parts, mut tallies) = (filled(&table, 0).cloned().collect::<Vec<_>>(), vec![Tally::default(); table.columns().len()]);
-        for more in run_jobs(host, batches(&parts, 16).map(|parts| Summarising { rows: table.rows.clone(), parts: parts.to_vec() })).await? {
+        let (parts, mut tallies) =
+            (filled(&table, 0).cloned().collect::<Vec<_>>(), vec![Tally::default(); table.columns().len()]);
+        for more in run_jobs(
+            host,
+            batches(&parts, 16).map(|parts| Summarising { rows: table.rows.clone(), parts: parts.to_vec() }),
+        )
+        .await?
+        {
             tallies.iter_mut().zip(more).for_each(|(tally, more)| tally.merge(more));
         }
         let may_be_number = |kind: &ColumnType| !table.rows.is_typed() || matches!(kind, ColumnType::Number { .. });
-        Ok(tallies.into_iter().zip(table.columns()).map(|(tally, column)| tally.summary(may_be_number(&column.kind))).collect())
+        Ok(tallies
+            .into_iter()
+            .zip(table.columns())
+            .map(|(tally, column)| tally.summary(may_be_number(&column.kind)))
+            .collect())
     }
 
     /// A column, or else two, whose values do not repeat in the first rows of the table that a file is reconciled by.
     pub async fn propose_key(&self, host: &dyn Host, file: &str) -> Result<Vec<String>> {
         let checked = &self.files[self.index(file)?];
         let wanted = checked.plan.settings.profile.reconcile.as_ref().and_then(|reconcile| reconcile.table.as_ref());
-        let Ok(table) = crate::run::check::party(checked, wanted).map(|party| party.table) else { return Ok(Vec::new()) };
+        let Ok(table) = crate::run::check::party(checked, wanted).map(|party| party.table) else {
+            return Ok(Vec::new());
+        };
         let columns = table.columns();
         // Amounts seldom repeat, but they are what changes.
-        let mut tried: Vec<usize> = (0..columns.len()).filter(|&at| table.amount != Some(at) && !words::is_amount(&columns[at].name)).collect();
-        tried.sort_by_key(|&at| (!words::has_any(&columns[at].name, "id no key ref reference number seq trace 번호"), columns[at].kind != ColumnType::Text));
+        let mut tried: Vec<usize> =
+            (0..columns.len()).filter(|&at| table.amount != Some(at) && !words::is_amount(&columns[at].name)).collect();
+        tried.sort_by_key(|&at| {
+            (
+                !words::has_any(&columns[at].name, "id no key ref reference number seq trace 번호"),
+                columns[at].kind != ColumnType::Text,
+            )
+        });
         tried.truncate(KEY_COLUMNS);
         let (mut hashes, mut value) = (vec![Vec::new(); tried.len()], Vec::new());
         for part in filled(table, 0).take(2) {
@@ -160,7 +186,8 @@ impl Run {
         }
         let is_unique = |key: &Vec<usize>| {
             let mut seen = HashSet::new();
-            (0..hashes[key[0]].len()).all(|row| seen.insert(key.iter().fold(0u64, |hash, &at| hash.rotate_left(17) ^ hashes[at][row])))
+            (0..hashes[key[0]].len())
+                .all(|row| seen.insert(key.iter().fold(0u64, |hash, &at| hash.rotate_left(17) ^ hashes[at][row])))
         };
         let pairs = (0..tried.len()).flat_map(|second| (0..second).map(move |first| vec![first, second]));
         let key = (0..tried.len()).map(|only| vec![only]).chain(pairs).find(is_unique).unwrap_or_default();

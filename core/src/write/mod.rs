@@ -252,8 +252,3 @@ async fn products(
     products.push((named(profile.flag().suffix, ".ok"), host.join(&[])?));
     Ok(products)
 }
-
-/// Does a job of this module, if `name` is one. Records are written in order, so it has none.
-pub(crate) async fn work(_host: &dyn Host, _name: &str, _job: &[u8]) -> Option<Result<Vec<u8>>> {
-    None
-}

@@ -1,6 +1,6 @@
 //! Finds an interchange's start, and reads its delimiters from its ISA.
 
-use super::limits::ISA_BYTES;
+use crate::limits::ISA_BYTES;
 
 #[derive(Clone, Copy)]
 pub struct Delimiters {

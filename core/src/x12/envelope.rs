@@ -2,7 +2,6 @@
 
 use super::{
     elements::{Values, field},
-    limits::CONTROL_NUMBERS,
     log::{Level, Log},
     loops::Walker,
     segments::{Segment, id},
@@ -15,6 +14,7 @@ use crate::{
         catalogue::{drop, fixed, x12 as say},
         quoted,
     },
+    limits::CONTROL_NUMBERS,
     report::Agreement,
 };
 use std::collections::BTreeMap;

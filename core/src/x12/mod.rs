@@ -4,7 +4,6 @@ mod delimiters;
 mod elements;
 mod envelope;
 mod grammar;
-pub mod limits;
 mod log;
 mod loops;
 mod remittance;
@@ -19,7 +18,7 @@ use crate::{
         catalogue::{drop, x12 as say},
     },
     frame::content::Content,
-    host::{Attempt, Extent, Host, Result, Stage},
+    host::{Attempt, Extent, Host, Stage},
     plan::{names, profile::Profile},
     report::Reading,
     verify::{Verified, in_encoding},
@@ -36,7 +35,7 @@ pub(crate) fn is_x12(head: &Content) -> bool {
 }
 
 fn is_ebcdic(content: &Content) -> bool {
-    let start = || Encoding::CP037.decode(&content.head[..content.head.len().min(limits::ISA_BYTES)]);
+    let start = || Encoding::CP037.decode(&content.head[..content.head.len().min(crate::limits::ISA_BYTES)]);
     content.head.starts_with(&EBCDIC_ISA) && start().is_ok_and(|text| find_start(text.as_bytes()).is_some())
 }
 
@@ -106,9 +105,4 @@ async fn read(host: &dyn Host, content: &Content, encoding: Encoding) -> Attempt
         text: Some(encoding),
         ..Verified::default()
     })
-}
-
-/// Does a job of this module, if `name` is one. A file is read in one pass, so there is none.
-pub(crate) async fn work(_host: &dyn Host, _name: &str, _job: &[u8]) -> Option<Result<Vec<u8>>> {
-    None
 }

@@ -1,9 +1,6 @@
 //! Cuts bytes into segments and elements. Nothing here judges a segment.
 
-use super::{
-    delimiters::{Delimiters, Isa, is_break, is_padding, read_isa},
-    limits::SEGMENT_BYTES,
-};
+use super::delimiters::{Delimiters, Isa, is_break, is_padding, read_isa};
 use crate::{
     fields::{codec::Codec, encoding::Encoding, trim},
     findings::{
@@ -16,6 +13,7 @@ use crate::{
         scan::{self, Block},
     },
     host::Window,
+    limits::SEGMENT_BYTES,
 };
 
 /// Stands for a component separator that is not ASCII, so that it is not decoded as text.

@@ -29,7 +29,10 @@ export class Cancelled extends Error {}
 export class Engine {
   readonly progress = signal<Progress | null>(null);
   readonly core = new Proxy({} as Remote, {
-    get: (_, method: string) => (...values: unknown[]) => this.call(method, values),
+    get:
+      (_, method: string) =>
+      (...values: unknown[]) =>
+        this.call(method, values),
   });
   private readonly script = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
@@ -76,7 +79,8 @@ export class Engine {
     const progress = this.progress.peek();
     if (news.type === "crash") this.stop(new Error(news.message));
     else if (news.type === "begin") this.progress.value = { ...news, done: 0, started: performance.now() };
-    else if (news.type === "advance") this.progress.value = progress && { ...progress, done: progress.done + news.bytes };
+    else if (news.type === "advance")
+      this.progress.value = progress && { ...progress, done: progress.done + news.bytes };
     else {
       const call = this.waiting.get(news.id);
       this.waiting.delete(news.id);

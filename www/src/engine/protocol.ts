@@ -15,7 +15,7 @@ export type News =
   | { type: "advance"; bytes: number }
   | { type: "crash"; message: string };
 
-export type ToHelper = { module: WebAssembly.Module } | { task: Parcel };
+export type ToHelper = { wasm: ArrayBuffer } | { task: Parcel };
 export type FromHelper = { answer: Parcel } | { error: string };
 
 export const describe = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -50,22 +50,28 @@ async function lead(core: string): Promise<Session> {
   const packed = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) packed[at] = binary.charCodeAt(at);
   const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
-  for (const helper of helpers) helper.postMessage({ module } satisfies ToHelper);
-  await init({ module_or_path: module });
+  const wasm = await new Response(unpacked).arrayBuffer();
+  await init({ module_or_path: wasm });
+  // On file:// a compiled module cannot cross to another worker. Chromium shares the code of equal bytes.
+  for (const helper of helpers) helper.postMessage({ wasm } satisfies ToHelper);
   return new Session(link);
 }
 
 function help(port: MessagePort) {
   let started: Promise<unknown> = Promise.resolve();
   port.onmessage = async ({ data }: MessageEvent<ToHelper>) => {
-    if ("module" in data) {
-      started = init({ module_or_path: data.module });
+    if ("wasm" in data) {
+      started = init({ module_or_path: data.wasm });
       return;
     }
     cancelled = false;
     const answered = started.then(() => work(link, data.task));
-    port.postMessage(await answered.then((answer): FromHelper => ({ answer }), (error): FromHelper => ({ error: describe(error) })));
+    port.postMessage(
+      await answered.then(
+        (answer): FromHelper => ({ answer }),
+        (error): FromHelper => ({ error: describe(error) }),
+      ),
+    );
   };
 }
 

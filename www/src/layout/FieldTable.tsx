@@ -14,21 +14,61 @@ interface Props {
 }
 
 export function FieldTable({ fields, rows, findings, origin, change }: Props) {
-  const headings = { name: t("Name", "이름"), type: t("Type", "타입"), start: origin ? t("Start", "시작") : t("Offset", "오프셋"), length: t("Length", "길이"), check: t("Check", "검사 규칙") };
+  const headings = {
+    name: t("Name", "이름"),
+    type: t("Type", "타입"),
+    start: origin ? t("Start", "시작") : t("Offset", "오프셋"),
+    length: t("Length", "길이"),
+    check: t("Check", "검사 규칙"),
+  };
   const row = (field: DraftField, at: number) => {
-    const set = (key: keyof typeof headings, value: string | number | null) => change(fields.with(at, { ...field, [key]: value }), `${at} ${key}`);
+    const set = (key: keyof typeof headings, value: string | number | null) =>
+      change(fields.with(at, { ...field, [key]: value }), `${at} ${key}`);
     const faults = findings.filter((finding) => finding.field === field.name.trim());
-    const common = (key: keyof typeof headings) => ({ "data-edit": key, "aria-label": `${headings[key]} ${at + 1}`, "aria-invalid": faults.length > 0 && key === "name" });
+    const common = (key: keyof typeof headings) => ({
+      "data-edit": key,
+      "aria-label": `${headings[key]} ${at + 1}`,
+      "aria-invalid": faults.length > 0 && key === "name",
+    });
     const text = (key: "name" | "type" | "check") => (
-      <td><input type="text" {...common(key)} spellcheck={false} list={key === "type" ? "types" : undefined} value={field[key]} onInput={(event) => set(key, event.currentTarget.value)} /></td>
+      <td>
+        <input
+          type="text"
+          {...common(key)}
+          spellcheck={false}
+          list={key === "type" ? "types" : undefined}
+          value={field[key]}
+          onInput={(event) => set(key, event.currentTarget.value)}
+        />
+      </td>
     );
     const number = (key: "start" | "length", shift: number) => (
-      <td><input type="number" {...common(key)} min={1 + shift} value={field[key] === null ? "" : field[key] + shift} onInput={({ currentTarget: { valueAsNumber: value } }) => set(key, value - shift >= 0 ? Math.min(Math.floor(value - shift), 1e9) : null)} /></td>
+      <td>
+        <input
+          type="number"
+          {...common(key)}
+          min={1 + shift}
+          value={field[key] === null ? "" : field[key] + shift}
+          onInput={({ currentTarget: { valueAsNumber: value } }) =>
+            set(key, value - shift >= 0 ? Math.min(Math.floor(value - shift), 1e9) : null)
+          }
+        />
+      </td>
     );
     const button = (sign: string, label: string, changed: () => DraftField[]) => (
-      <button type="button" class="quiet" title={label} aria-label={`${label}: ${field.name}`} onClick={() => change(changed())}>{sign}</button>
+      <button
+        type="button"
+        class="quiet"
+        title={label}
+        aria-label={`${label}: ${field.name}`}
+        onClick={() => change(changed())}
+      >
+        {sign}
+      </button>
     );
-    const values = rows.map((row) => row.values.find(([name]) => name === field.name.trim())).filter((value) => value !== undefined);
+    const values = rows
+      .map((row) => row.values.find(([name]) => name === field.name.trim()))
+      .filter((value) => value !== undefined);
     const shown = values.find(([, , valid]) => !valid) ?? values[0];
     return (
       <tr key={at} class={faults.length > 0 ? "flagged" : undefined}>
@@ -54,7 +94,9 @@ export function FieldTable({ fields, rows, findings, origin, change }: Props) {
         <table class="data form">
           <thead>
             <tr>
-              {Object.values(headings).map((heading) => <th key={heading}>{heading}</th>)}
+              {Object.values(headings).map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
               <td />
               <th>{t("Value", "값")}</th>
             </tr>
@@ -63,11 +105,21 @@ export function FieldTable({ fields, rows, findings, origin, change }: Props) {
         </table>
       </Scroller>
       <datalist id="types">
-        {["CHAR", "NUM", "DATE", "9(7)V99", "S9(7)V99", "S9(7)V99 COMP-3"].map((type) => <option key={type} value={type} />)}
+        {["CHAR", "NUM", "DATE", "9(7)V99", "S9(7)V99", "S9(7)V99 COMP-3"].map((type) => (
+          <option key={type} value={type} />
+        ))}
       </datalist>
       <div class="row">
-        <button type="button" data-action="add-field" onClick={() => change([...fields, blank(fields, Math.max(1, ...fields.map(endOf)), 1)])}>{t("Add a field", "필드 추가")}</button>
-        <button type="button" onClick={() => change(packed(fields))}>{t("Work out starts from lengths", "길이로 시작 위치 계산")}</button>
+        <button
+          type="button"
+          data-action="add-field"
+          onClick={() => change([...fields, blank(fields, Math.max(1, ...fields.map(endOf)), 1)])}
+        >
+          {t("Add a field", "필드 추가")}
+        </button>
+        <button type="button" onClick={() => change(packed(fields))}>
+          {t("Work out starts from lengths", "길이로 시작 위치 계산")}
+        </button>
       </div>
     </>
   );

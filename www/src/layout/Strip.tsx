@@ -17,7 +17,10 @@ interface Props {
 
 export function Strip({ fields, records, names, origin, toggle }: Props) {
   const cursor = useSignal<number | null>(null);
-  const length = Math.min(4096, Math.max(10, ...records.map((raw) => raw.hex.length / 2), ...fields.map((field) => endOf(field) - 1)));
+  const length = Math.min(
+    4096,
+    Math.max(10, ...records.map((raw) => raw.hex.length / 2), ...fields.map((field) => endOf(field) - 1)),
+  );
   const positionOf = (event: MouseEvent) => {
     const box = (event.currentTarget as HTMLElement).getBoundingClientRect();
     return Math.round(((event.clientX - box.left) / box.width) * length) + 1;
@@ -29,20 +32,53 @@ export function Strip({ fields, records, names, origin, toggle }: Props) {
     cursor.value = Math.max(1, Math.min((cursor.value ?? 1) + step, length + 1));
     if (step === 0) toggle(cursor.value);
   };
-  const label = t("Ruler: click, or use the arrows and Enter, to split or join fields", "눈금자: 클릭하거나 화살표와 Enter로 필드를 나누거나 합칩니다");
+  const label = t(
+    "Ruler: click, or use the arrows and Enter, to split or join fields",
+    "눈금자: 클릭하거나 화살표와 Enter로 필드를 나누거나 합칩니다",
+  );
   return (
     <Scroller label={t("Preview", "미리 보기")}>
-      <div class="bytes strip" data-preview role="slider" tabIndex={0} aria-label={label} aria-valuemin={origin} aria-valuemax={length + origin} aria-valuenow={(cursor.value ?? 1) - 1 + origin} style={{ width: cells(length) }} onKeyDown={onKeyDown} onClick={(event) => toggle(positionOf(event))} onMouseMove={(event) => { cursor.value = positionOf(event); }} onMouseLeave={() => { cursor.value = null; }}>
+      <div
+        class="bytes strip"
+        data-preview
+        role="slider"
+        tabIndex={0}
+        aria-label={label}
+        aria-valuemin={origin}
+        aria-valuemax={length + origin}
+        aria-valuenow={(cursor.value ?? 1) - 1 + origin}
+        style={{ width: cells(length) }}
+        onKeyDown={onKeyDown}
+        onClick={(event) => toggle(positionOf(event))}
+        onMouseMove={(event) => {
+          cursor.value = positionOf(event);
+        }}
+        onMouseLeave={() => {
+          cursor.value = null;
+        }}
+      >
         <div class="names">
-          {fields.filter((field) => startOf(field) <= length).map((field) => (
-            <span key={`${field.start} ${field.name}`} title={field.name} style={{ left: cells(startOf(field) - 1), width: cells(field.length ?? 0) }}>
-              {names.includes(field.name.trim()) ? field.name : ""}
-            </span>
-          ))}
+          {fields
+            .filter((field) => startOf(field) <= length)
+            .map((field) => (
+              <span
+                key={`${field.start} ${field.name}`}
+                title={field.name}
+                style={{ left: cells(startOf(field) - 1), width: cells(field.length ?? 0) }}
+              >
+                {names.includes(field.name.trim()) ? field.name : ""}
+              </span>
+            ))}
         </div>
         <Ruler first={origin} length={length} />
-        {records.map((raw) => <Bytes key={raw.offset} raw={raw} />)}
-        {cursor.value !== null && <span class="cursor" style={{ left: cells(cursor.value - 1) }}><b>{cursor.value - 1 + origin}</b></span>}
+        {records.map((raw) => (
+          <Bytes key={raw.offset} raw={raw} />
+        ))}
+        {cursor.value !== null && (
+          <span class="cursor" style={{ left: cells(cursor.value - 1) }}>
+            <b>{cursor.value - 1 + origin}</b>
+          </span>
+        )}
       </div>
     </Scroller>
   );

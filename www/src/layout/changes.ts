@@ -11,21 +11,36 @@ export function blank(fields: DraftField[], start: number, length: number): Draf
 }
 
 /** A type that fixes its own length cannot follow a field whose length changes. */
-const resized = (field: DraftField, length: number): DraftField => ({ ...field, length, type: field.type === "NUM" ? "NUM" : "CHAR" });
+const resized = (field: DraftField, length: number): DraftField => ({
+  ...field,
+  length,
+  type: field.type === "NUM" ? "NUM" : "CHAR",
+});
 
 /** Splits the field at `position`, counted from 1, or joins the two that meet there. */
 export function toggleBoundary(fields: DraftField[], position: number): DraftField[] {
-  const [before, after] = [fields.find((field) => endOf(field) === position), fields.find((field) => startOf(field) === position)];
+  const [before, after] = [
+    fields.find((field) => endOf(field) === position),
+    fields.find((field) => startOf(field) === position),
+  ];
   if (before && after) {
-    return fields.filter((field) => field !== after).map((field) => (field === before ? resized(field, endOf(after) - startOf(before)) : field));
+    return fields
+      .filter((field) => field !== after)
+      .map((field) => (field === before ? resized(field, endOf(after) - startOf(before)) : field));
   }
   const inside = fields.find((field) => startOf(field) < position && position < endOf(field));
   if (inside) {
-    const right = { ...resized(inside, endOf(inside) - position), ...blank(fields, position, endOf(inside) - position), type: inside.type === "NUM" ? "NUM" : "CHAR" };
+    const right = {
+      ...resized(inside, endOf(inside) - position),
+      ...blank(fields, position, endOf(inside) - position),
+      type: inside.type === "NUM" ? "NUM" : "CHAR",
+    };
     return fields.flatMap((field) => (field === inside ? [resized(field, position - startOf(field)), right] : field));
   }
   const start = Math.max(1, ...fields.map(endOf).filter((end) => end <= position));
-  return start < position ? [...fields, blank(fields, start, position - start)].sort((a, b) => startOf(a) - startOf(b)) : fields;
+  return start < position
+    ? [...fields, blank(fields, start, position - start)].sort((a, b) => startOf(a) - startOf(b))
+    : fields;
 }
 
 /** Puts each field right after the one above it. */

@@ -11,10 +11,18 @@ export function downloadSetup({ name, profile, files }: Setup): undefined {
 
 export function SavedProfiles() {
   if (saved.value === null) {
-    return <p class="notice">{t("This browser holds profiles that this release cannot read. They are left as they are.", "이 버전에서 읽을 수 없는 프로필이 브라우저에 있습니다. 그대로 보존합니다.")}</p>;
+    return (
+      <p class="notice">
+        {t(
+          "This browser holds profiles that this release cannot read. They are left as they are.",
+          "이 버전에서 읽을 수 없는 프로필이 브라우저에 있습니다. 그대로 보존합니다.",
+        )}
+      </p>
+    );
   }
   if (saved.value.length === 0) return null;
-  const forget = (name: string) => confirm(t(`Delete the saved profile ${name}?`, `저장된 프로필 ${name}을(를) 삭제할까요?`)) && save(name, null);
+  const forget = (name: string) =>
+    confirm(t(`Delete the saved profile ${name}?`, `저장된 프로필 ${name}을(를) 삭제할까요?`)) && save(name, null);
   return (
     <section>
       <h3>{t("Saved profiles", "저장된 프로필")}</h3>
@@ -22,8 +30,12 @@ export function SavedProfiles() {
         {saved.value.map((setup) => (
           <li key={setup.name} class="row" data-saved={setup.name}>
             <b>{setup.name}</b>
-            <button type="button" class="link" onClick={() => downloadSetup(setup)}>{t("Download", "내려받기")}</button>
-            <button type="button" class="link" onClick={() => forget(setup.name)}>{t("Delete", "삭제")}</button>
+            <button type="button" class="link" onClick={() => downloadSetup(setup)}>
+              {t("Download", "내려받기")}
+            </button>
+            <button type="button" class="link" onClick={() => forget(setup.name)}>
+              {t("Delete", "삭제")}
+            </button>
           </li>
         ))}
       </ul>

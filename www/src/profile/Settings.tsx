@@ -22,14 +22,22 @@ function withKey(profile: Profile, section: string | null, key: string, value: u
 /** The file's profile with all that it names, so that it works on another day and in another folder. */
 async function standalone(file: FileReport, name: string): Promise<Setup | Finding> {
   const { profile, files: carried, layout } = await settingsOf(file.name);
-  const textOf = async (path?: string | null) => carried.find(([other]) => other === path)?.[1] ?? (await files.value.get(path ?? "")?.text());
+  const textOf = async (path?: string | null) =>
+    carried.find(([other]) => other === path)?.[1] ?? (await files.value.get(path ?? "")?.text());
   const [source, statements] = [profile.layout ?? file.reading.layout, profile.reformat?.statements];
   const edited = carried.find(([other]) => other === profile.layout && other.endsWith(".md"))?.[1] ?? layout;
   const [layoutText, statementsText] = [edited ?? (await textOf(source)), await textOf(statements)];
   const stem = name.replace(/[\\/:*?"<>|]/g, "_");
   const [layoutName, statementsName] = [edited ? `${stem}.layout.md` : `${stem}.cpy`, `${stem}.sort`];
-  const named = { ...profile, ...(layoutText && { layout: layoutName }), ...(statementsText && { reformat: { ...profile.reformat, statements: statementsName } }) };
-  const kept = [[layoutName, layoutText], [statementsName, statementsText]].filter((pair): pair is [string, string] => !!pair[1]);
+  const named = {
+    ...profile,
+    ...(layoutText && { layout: layoutName }),
+    ...(statementsText && { reformat: { ...profile.reformat, statements: statementsName } }),
+  };
+  const kept = [
+    [layoutName, layoutText],
+    [statementsName, statementsText],
+  ].filter((pair): pair is [string, string] => !!pair[1]);
   const text = await core.profileText(name, named);
   return "Err" in text ? text.Err : { name, profile: text.Ok, files: kept };
 }
@@ -49,7 +57,15 @@ export function Settings({ file }: { file: FileReport }) {
         fault.value = await changeProfile(file.name, () => next);
       };
       const value = (section ? ((profile as Values)[section] as Values | null) : (profile as Values))?.[key];
-      return <Field key={key} name={section ? `${section}.${key}` : key} label={t(english, korean)} usual={(typeof usual === "function" ? usual(file) : usual) ?? ""} {...{ control, value, encodings, set }} />;
+      return (
+        <Field
+          key={key}
+          name={section ? `${section}.${key}` : key}
+          label={t(english, korean)}
+          usual={(typeof usual === "function" ? usual(file) : usual) ?? ""}
+          {...{ control, value, encodings, set }}
+        />
+      );
     });
   const keep = async (how: (setup: Setup) => string) => {
     const setup = await standalone(file, name.value.trim());
@@ -59,25 +75,67 @@ export function Settings({ file }: { file: FileReport }) {
   const inBrowser = (setup: Setup) =>
     save(setup.name, setup)
       ? t(`Saved. Files like ${profile.match} will use it.`, `저장했습니다. ${profile.match} 파일에 적용됩니다.`)
-      : t("This browser would not keep it. Download it instead.", "브라우저에 저장할 수 없습니다. 파일로 내려받으세요.");
+      : t(
+          "This browser would not keep it. Download it instead.",
+          "브라우저에 저장할 수 없습니다. 파일로 내려받으세요.",
+        );
   const ready = name.value.trim() !== "" && !!profile.match && !fault.value;
   return (
     <>
       <div class="row">
         <label>
-          {t("Profile name", "프로필 이름")} <input type="text" data-action="profile-name" value={name.value} onInput={(event) => { name.value = event.currentTarget.value; }} />
+          {t("Profile name", "프로필 이름")}{" "}
+          <input
+            type="text"
+            data-action="profile-name"
+            value={name.value}
+            onInput={(event) => {
+              name.value = event.currentTarget.value;
+            }}
+          />
         </label>
-        <button type="button" class="primary" data-action="save-profile" disabled={!ready} onClick={() => keep(inBrowser).catch(complain)}>{t("Save in this browser", "브라우저에 저장")}</button>
-        <button type="button" data-action="download-profile" disabled={!ready} onClick={() => keep((setup) => downloadSetup(setup) ?? "").catch(complain)}>{t("Download as files", "파일로 내려받기")}</button>
+        <button
+          type="button"
+          class="primary"
+          data-action="save-profile"
+          disabled={!ready}
+          onClick={() => keep(inBrowser).catch(complain)}
+        >
+          {t("Save in this browser", "브라우저에 저장")}
+        </button>
+        <button
+          type="button"
+          data-action="download-profile"
+          disabled={!ready}
+          onClick={() => keep((setup) => downloadSetup(setup) ?? "").catch(complain)}
+        >
+          {t("Download as files", "파일로 내려받기")}
+        </button>
       </div>
       <p class="muted" role="status" data-notice>
-        {notice.value || t("A saved profile keeps these settings and the layout, never your data. It needs a name and a file pattern.", "프로필에는 설정과 레이아웃만 저장되며 데이터는 저장되지 않습니다. 이름과 파일 패턴이 필요합니다.")}
+        {notice.value ||
+          t(
+            "A saved profile keeps these settings and the layout, never your data. It needs a name and a file pattern.",
+            "프로필에는 설정과 레이아웃만 저장되며 데이터는 저장되지 않습니다. 이름과 파일 패턴이 필요합니다.",
+          )}
       </p>
-      {fault.value && <div role="alert"><FindingLine finding={fault.value} /></div>}
+      {fault.value && (
+        <div role="alert">
+          <FindingLine finding={fault.value} />
+        </div>
+      )}
       <div class="settings-grid">{fields(null, GENERAL)}</div>
       {Object.entries(SECTIONS).map(([section, [english, korean, keys]]) => (
-        <details key={section} open={!!(first?.profile as Values | undefined)?.[section] || (section === "csv" && file.reading.delimiter !== null)}>
-          <summary>{t(english, korean)} <code class="muted">[{section}]</code></summary>
+        <details
+          key={section}
+          open={
+            !!(first?.profile as Values | undefined)?.[section] ||
+            (section === "csv" && file.reading.delimiter !== null)
+          }
+        >
+          <summary>
+            {t(english, korean)} <code class="muted">[{section}]</code>
+          </summary>
           <div class="settings-grid">{fields(section, keys)}</div>
         </details>
       ))}

@@ -22,34 +22,64 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
   const [sample, rows] = useFetched(source, () => core.differences(...source, 0, 64)) ?? [[], 0];
   // Of a very wide table, the key and the columns that changed come first.
   const { compared, key } = reconciliation;
-  const columns = [...compared.entries()].filter(([at, pair]) => compared.length <= MOST_COLUMNS || at < key.length + 8 || pair.changed > 0).slice(0, MOST_COLUMNS);
+  const columns = [...compared.entries()]
+    .filter(([at, pair]) => compared.length <= MOST_COLUMNS || at < key.length + 8 || pair.changed > 0)
+    .slice(0, MOST_COLUMNS);
   const widths = compared.map((pair, at) => {
-    const longest = Math.max(...sample.flatMap((row) => [row.source[at] ?? "", row.target[at] ?? ""]).map((text) => text.length + text.replace(/[ -ɏ]/g, "").length), 4) + 1;
+    const longest =
+      Math.max(
+        ...sample
+          .flatMap((row) => [row.source[at] ?? "", row.target[at] ?? ""])
+          .map((text) => text.length + text.replace(/[ -ɏ]/g, "").length),
+        4,
+      ) + 1;
     return Math.max(pair.source.length + 1, Math.min(pair.changed > 0 ? 2 * longest + 3 : longest, 48));
   });
   const look = (at: number) => (compared[at]?.type === "NUM" ? "number" : "");
   const head = (
     <>
-      <Cell heading width={10}>{t("Kind", "종류")}</Cell>
-      <Cell heading width={9} look="number">{t("Source #", "원본 #")}</Cell>
-      <Cell heading width={9} look="number">{t("Target #", "대상 #")}</Cell>
+      <Cell heading width={10}>
+        {t("Kind", "종류")}
+      </Cell>
+      <Cell heading width={9} look="number">
+        {t("Source #", "원본 #")}
+      </Cell>
+      <Cell heading width={9} look="number">
+        {t("Target #", "대상 #")}
+      </Cell>
       {columns.map(([at, pair]) => (
-        <Cell key={at} heading width={widths[at]} look={look(at)}>{pair.source}{at < key.length && <small>{t("key", "키")}</small>}</Cell>
+        <Cell key={at} heading width={widths[at]} look={look(at)}>
+          {pair.source}
+          {at < key.length && <small>{t("key", "키")}</small>}
+        </Cell>
       ))}
     </>
   );
   const draw = (row: Difference) => (
     <>
-      <Cell width={10} look="kind">{KINDS[row.kind][0]} {t(KINDS[row.kind][1], KINDS[row.kind][2])}</Cell>
-      <Cell width={9} look="number muted">{row.source_record}</Cell>
-      <Cell width={9} look="number muted">{row.target_record}</Cell>
+      <Cell width={10} look="kind">
+        {KINDS[row.kind][0]} {t(KINDS[row.kind][1], KINDS[row.kind][2])}
+      </Cell>
+      <Cell width={9} look="number muted">
+        {row.source_record}
+      </Cell>
+      <Cell width={9} look="number muted">
+        {row.target_record}
+      </Cell>
       {columns.map(([at]) =>
         row.changed.includes(at) ? (
-          <Cell key={at} width={widths[at]} look={`${look(at)} changed`} title={`${row.source[at]} → ${row.target[at]}`}>
+          <Cell
+            key={at}
+            width={widths[at]}
+            look={`${look(at)} changed`}
+            title={`${row.source[at]} → ${row.target[at]}`}
+          >
             <del>{row.source[at] || "∅"}</del> → <ins>{row.target[at] || "∅"}</ins>
           </Cell>
         ) : (
-          <Cell key={at} width={widths[at]} look={look(at)}>{row.source[at] ?? row.target[at]}</Cell>
+          <Cell key={at} width={widths[at]} look={look(at)}>
+            {row.source[at] ?? row.target[at]}
+          </Cell>
         ),
       )}
     </>
@@ -60,15 +90,34 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
   return (
     <>
       <div class="row tools">
-        <button type="button" aria-pressed={kind.value === null} onClick={() => filter(null, null)}>{t("All", "전체")}</button>
+        <button type="button" aria-pressed={kind.value === null} onClick={() => filter(null, null)}>
+          {t("All", "전체")}
+        </button>
         {(Object.keys(KINDS) as DifferenceKind[]).map((name) => (
-          <button key={name} type="button" data-kind={name} aria-pressed={kind.value === name} onClick={() => filter(name, null)}>
+          <button
+            key={name}
+            type="button"
+            data-kind={name}
+            aria-pressed={kind.value === name}
+            onClick={() => filter(name, null)}
+          >
             {t(KINDS[name][1], KINDS[name][2])} {count(reconciliation[name])}
           </button>
         ))}
-        <select aria-label={t("Changed column", "변경된 열")} value={column.value ?? ""} onChange={({ currentTarget: { value } }) => filter(value ? "changed" : null, value ? Number(value) : null)}>
+        <select
+          aria-label={t("Changed column", "변경된 열")}
+          value={column.value ?? ""}
+          onChange={({ currentTarget: { value } }) => filter(value ? "changed" : null, value ? Number(value) : null)}
+        >
           <option value="">{t("Any column", "모든 열")}</option>
-          {compared.map((pair, at) => pair.changed > 0 && <option key={pair.source} value={at}>{pair.source} ({count(pair.changed)})</option>)}
+          {compared.map(
+            (pair, at) =>
+              pair.changed > 0 && (
+                <option key={pair.source} value={at}>
+                  {pair.source} ({count(pair.changed)})
+                </option>
+              ),
+          )}
         </select>
       </div>
       <Grid
@@ -77,7 +126,9 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
         fetch={async (first, count) => (await core.differences(...source, first, count))[0]}
         recordOf={(row) => row.source_record}
         active={active.value}
-        onActive={(index) => { active.value = index; }}
+        onActive={(index) => {
+          active.value = index;
+        }}
         {...{ rows, head, draw }}
       />
     </>
@@ -91,8 +142,23 @@ export function Differences({ file }: { file: FileReport }) {
   const unused = theirs.filter((name) => !compared.some((pair) => pair.target === name));
   const facts = [
     [t("Target", "대상"), target],
-    [t("Key", "키"), key.length > 0 ? key.join(" + ") : <>{t("none: whole records are compared. ", "없음: 레코드 전체를 비교합니다. ")}<KeyProposal file={file} /></>],
-    [t("Compared", "비교한 열"), compared.map((pair) => (pair.source === pair.target ? pair.source : `${pair.source} = ${pair.target}`)).join(", ")],
+    [
+      t("Key", "키"),
+      key.length > 0 ? (
+        key.join(" + ")
+      ) : (
+        <>
+          {t("none: whole records are compared. ", "없음: 레코드 전체를 비교합니다. ")}
+          <KeyProposal file={file} />
+        </>
+      ),
+    ],
+    [
+      t("Compared", "비교한 열"),
+      compared
+        .map((pair) => (pair.source === pair.target ? pair.source : `${pair.source} = ${pair.target}`))
+        .join(", "),
+    ],
     [t("Ignored", "제외한 열"), [...ignored, ...unused].join(", ") || t("nothing", "없음")],
   ];
   const causes = file.findings.filter((finding) => finding.severity === "warning" && finding.rule !== "records-differ");
@@ -102,12 +168,22 @@ export function Differences({ file }: { file: FileReport }) {
         {!stale.value && reconciliation.rows.length > 0 && <Figures reconciliation={reconciliation} />}
         <dl class="facts stacked">
           {facts.map(([name, value]) => (
-            <div key={name}><dt>{name}</dt><dd>{value}</dd></div>
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
           ))}
           <div>
             <dt class="unseen">{t("Change", "변경")}</dt>
             <dd>
-              <button type="button" data-action="pairing" aria-pressed={choosing.value} onClick={() => { choosing.value = !choosing.value; }}>
+              <button
+                type="button"
+                data-action="pairing"
+                aria-pressed={choosing.value}
+                onClick={() => {
+                  choosing.value = !choosing.value;
+                }}
+              >
                 {t("Choose key and columns", "키와 열 선택")}
               </button>
             </dd>
@@ -115,7 +191,11 @@ export function Differences({ file }: { file: FileReport }) {
         </dl>
       </div>
       {!stale.value && causes.slice(0, 4).map((finding) => <FindingLine key={finding.message} finding={finding} />)}
-      {choosing.value ? <Pairing file={file} reconciliation={reconciliation} /> : !stale.value && missing + extra + changed > 0 && <List file={file.name} reconciliation={reconciliation} />}
+      {choosing.value ? (
+        <Pairing file={file} reconciliation={reconciliation} />
+      ) : (
+        !stale.value && missing + extra + changed > 0 && <List file={file.name} reconciliation={reconciliation} />
+      )}
     </div>
   );
 }

@@ -4,8 +4,16 @@ import { amount, t } from "../state/preferences";
 
 /** Source and target side by side, and what makes up the gap between their amounts. */
 export function Figures({ reconciliation: { rows, gap, amount: column, result } }: { reconciliation: Reconciliation }) {
-  const items: Record<string, string> = { count: t("Count", "건수"), amount: `${t("Amount", "금액")} (${column})`, records: t("Matching records", "일치 레코드") };
-  const term = (name: string, value: string) => <>{name} <b>{value.startsWith("-") ? `(${amount(value)})` : amount(value)}</b></>;
+  const items: Record<string, string> = {
+    count: t("Count", "건수"),
+    amount: `${t("Amount", "금액")} (${column})`,
+    records: t("Matching records", "일치 레코드"),
+  };
+  const term = (name: string, value: string) => (
+    <>
+      {name} <b>{value.startsWith("-") ? `(${amount(value)})` : amount(value)}</b>
+    </>
+  );
   return (
     <div class="figures">
       <table class="data" data-recon>
@@ -25,14 +33,17 @@ export function Figures({ reconciliation: { rows, gap, amount: column, result } 
               <td class="number">{amount(row.source)}</td>
               <td class="number">{amount(row.target)}</td>
               <td class="number">{amount(row.diff)}</td>
-              <td><Badge state={row.result} /></td>
+              <td>
+                <Badge state={row.result} />
+              </td>
             </tr>
           ))}
         </tbody>
       </table>
       {gap && result === "NG" && (
         <p data-gap>
-          {term(t("Missing", "누락"), gap.missing)} + {term(t("extra", "초과"), gap.extra)} + {term(t("changed", "변경"), gap.changed)} = <b>{amount(gap.total)}</b>
+          {term(t("Missing", "누락"), gap.missing)} + {term(t("extra", "초과"), gap.extra)} +{" "}
+          {term(t("changed", "변경"), gap.changed)} = <b>{amount(gap.total)}</b>
         </p>
       )}
     </div>

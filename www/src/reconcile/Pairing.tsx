@@ -6,7 +6,10 @@ import { t } from "../state/preferences";
 import { changeProfile } from "../state/settings";
 
 const change = (file: FileReport, settings: (old: ReconcileSettings) => ReconcileSettings) =>
-  changeProfile(file.name, (profile) => ({ ...profile, reconcile: { ...profile.reconcile, ...settings(profile.reconcile ?? {}) } }));
+  changeProfile(file.name, (profile) => ({
+    ...profile,
+    reconcile: { ...profile.reconcile, ...settings(profile.reconcile ?? {}) },
+  }));
 
 const toggled = (names: string[] | null | undefined, name: string, wanted: boolean): string[] =>
   (names ?? []).filter((other) => other.toLowerCase() !== name.toLowerCase()).concat(wanted ? name : []);
@@ -24,7 +27,10 @@ export function KeyProposal({ file }: { file: FileReport }) {
 export function Pairing({ file, reconciliation }: { file: FileReport; reconciliation: Reconciliation }) {
   const { source_columns: own, target_columns: theirs, compared, ignored, key, amount } = reconciliation;
   const pair = (name: string, target: string) =>
-    change(file, ({ ignore, columns }) => ({ ignore: toggled(ignore, name, target === ""), columns: target ? { ...columns, [name]: target } : columns }));
+    change(file, ({ ignore, columns }) => ({
+      ignore: toggled(ignore, name, target === ""),
+      columns: target ? { ...columns, [name]: target } : columns,
+    }));
   return (
     <Scroller label={t("Column pairs", "열 짝")}>
       <table class="data form" data-pairing>
@@ -44,19 +50,57 @@ export function Pairing({ file, reconciliation }: { file: FileReport; reconcilia
               <tr key={name}>
                 <th scope="row">{name}</th>
                 <td>
-                  <select aria-label={`${name}: ${t("target column", "대상 열")}`} value={found ? `=${found.target}` : ignored.includes(name) ? "=" : ""} onChange={(event) => pair(name, event.currentTarget.value.slice(1))}>
-                    <option value="" disabled>{t("(missing)", "(없음)")}</option>
+                  <select
+                    aria-label={`${name}: ${t("target column", "대상 열")}`}
+                    value={found ? `=${found.target}` : ignored.includes(name) ? "=" : ""}
+                    onChange={(event) => pair(name, event.currentTarget.value.slice(1))}
+                  >
+                    <option value="" disabled>
+                      {t("(missing)", "(없음)")}
+                    </option>
                     <option value="=">{t("(ignore)", "(비교 안 함)")}</option>
-                    {theirs.map((column) => <option key={column} value={`=${column}`}>{column}</option>)}
+                    {theirs.map((column) => (
+                      <option key={column} value={`=${column}`}>
+                        {column}
+                      </option>
+                    ))}
                   </select>
                 </td>
                 <td>
-                  <select aria-label={`${name}: ${t("type", "타입")}`} value={found?.type} disabled={!found} onChange={({ currentTarget: { value } }) => change(file, ({ types }) => ({ types: { ...types, [name]: value } }))}>
-                    {["CHAR", "NUM", "DATE"].map((type) => <option key={type}>{type}</option>)}
+                  <select
+                    aria-label={`${name}: ${t("type", "타입")}`}
+                    value={found?.type}
+                    disabled={!found}
+                    onChange={({ currentTarget: { value } }) =>
+                      change(file, ({ types }) => ({ types: { ...types, [name]: value } }))
+                    }
+                  >
+                    {["CHAR", "NUM", "DATE"].map((type) => (
+                      <option key={type}>{type}</option>
+                    ))}
                   </select>
                 </td>
-                <td><input type="checkbox" aria-label={`${name}: ${t("key", "키")}`} defaultChecked={key.includes(name)} key={key.join()} onChange={({ currentTarget: { checked } }) => change(file, (old) => ({ key: toggled(old.key, name, checked) }))} /></td>
-                <td><input type="radio" name="amount" aria-label={`${name}: ${t("amount", "금액")}`} defaultChecked={amount === name} key={amount} onChange={() => change(file, () => ({ amount: name }))} /></td>
+                <td>
+                  <input
+                    type="checkbox"
+                    aria-label={`${name}: ${t("key", "키")}`}
+                    defaultChecked={key.includes(name)}
+                    key={key.join()}
+                    onChange={({ currentTarget: { checked } }) =>
+                      change(file, (old) => ({ key: toggled(old.key, name, checked) }))
+                    }
+                  />
+                </td>
+                <td>
+                  <input
+                    type="radio"
+                    name="amount"
+                    aria-label={`${name}: ${t("amount", "금액")}`}
+                    defaultChecked={amount === name}
+                    key={amount}
+                    onChange={() => change(file, () => ({ amount: name }))}
+                  />
+                </td>
               </tr>
             );
           })}

@@ -9,7 +9,9 @@ const AT_FIRST = 24;
 /** Declared against computed, group by group. Those that differ are never among the ones left out. */
 export function ControlFigures({ file }: { file: FileReport }) {
   const all = useSignal(false);
-  const figures = file.figures.filter((figure, at) => all.value || at < AT_FIRST || figure.group === "file" || figure.result === "differs");
+  const figures = file.figures.filter(
+    (figure, at) => all.value || at < AT_FIRST || figure.group === "file" || figure.result === "differs",
+  );
   const hidden = file.figures.length - figures.length;
   if (figures.length === 0) return null;
   const title = t("Control figures", "컨트롤 수치");
@@ -40,8 +42,12 @@ export function ControlFigures({ file }: { file: FileReport }) {
                   <td>{figure.field}</td>
                   <td class="number">{amount(figure.declared ?? "")}</td>
                   <td class="number">{amount(figure.computed ?? "")}</td>
-                  <td><Badge state={figure.result} /></td>
-                  <td class="mono muted" title={figure.rule}>{figure.rule}</td>
+                  <td>
+                    <Badge state={figure.result} />
+                  </td>
+                  <td class="mono muted" title={figure.rule}>
+                    {figure.rule}
+                  </td>
                 </tr>
               );
             })}
@@ -49,12 +55,23 @@ export function ControlFigures({ file }: { file: FileReport }) {
         </table>
       </Scroller>
       {hidden > 0 && (
-        <button type="button" class="link" onClick={() => { all.value = true; }}>
+        <button
+          type="button"
+          class="link"
+          onClick={() => {
+            all.value = true;
+          }}
+        >
           {t(`Show ${count(hidden)} more`, `${count(hidden)}개 더 보기`)}
         </button>
       )}
       {file.figures_omitted > 0 && (
-        <p class="muted">{t(`${count(file.figures_omitted)} more were checked and are not listed.`, `그 밖에 ${count(file.figures_omitted)}개를 검사했으나 표시하지 않습니다.`)}</p>
+        <p class="muted">
+          {t(
+            `${count(file.figures_omitted)} more were checked and are not listed.`,
+            `그 밖에 ${count(file.figures_omitted)}개를 검사했으나 표시하지 않습니다.`,
+          )}
+        </p>
       )}
     </section>
   );

@@ -14,7 +14,13 @@ interface LinkProps {
 
 export function DownloadLink({ path, label, look = "link", second }: LinkProps) {
   return (
-    <button type="button" class={look} data-download={second ? undefined : path} title={path} onClick={() => download(path)}>
+    <button
+      type="button"
+      class={look}
+      data-download={second ? undefined : path}
+      title={path}
+      onClick={() => download(path)}
+    >
       {label ?? nameOf(path)}
     </button>
   );
@@ -22,10 +28,13 @@ export function DownloadLink({ path, label, look = "link", second }: LinkProps) 
 
 /** The default outputs in a line, under a file's name. */
 export function Links({ downloads }: { downloads: Download[] }) {
-  const short = ({ kind }: Download) => (kind === "archive" ? t("archive", "보관본") : kind === "utf8" ? "UTF-8" : undefined);
+  const short = ({ kind }: Download) =>
+    kind === "archive" ? t("archive", "보관본") : kind === "utf8" ? "UTF-8" : undefined;
   return (
     <div class="links">
-      {downloads.map((output) => output.default && <DownloadLink key={output.path} path={output.path} label={short(output)} />)}
+      {downloads.map(
+        (output) => output.default && <DownloadLink key={output.path} path={output.path} label={short(output)} />,
+      )}
     </div>
   );
 }
@@ -40,9 +49,13 @@ export function Downloads({ downloads }: { downloads: Download[] }) {
   return (
     <section>
       <h3>{t("Downloads", "내려받기")}</h3>
-      {downloads.length === 0 && <p class="muted">{t("Nothing is handed on from this file.", "이 파일에서는 아무것도 넘기지 않습니다.")}</p>}
+      {downloads.length === 0 && (
+        <p class="muted">{t("Nothing is handed on from this file.", "이 파일에서는 아무것도 넘기지 않습니다.")}</p>
+      )}
       <div class="row">
-        {downloads.map((output) => output.default && <DownloadLink key={output.path} path={output.path} look="" second />)}
+        {downloads.map(
+          (output) => output.default && <DownloadLink key={output.path} path={output.path} look="" second />,
+        )}
       </div>
       <dl class="facts">
         {[...tables].map(([name, outputs]) => (

@@ -9,7 +9,14 @@ import { Viewer } from "../viewer/Viewer";
 import { Badge } from "./Badge";
 import { Overview } from "./Overview";
 
-const PANELS = { overview: Overview, records: Viewer, differences: Differences, layout: Editor, settings: Settings, reformat: ReformatTab };
+const PANELS = {
+  overview: Overview,
+  records: Viewer,
+  differences: Differences,
+  layout: Editor,
+  settings: Settings,
+  reformat: ReformatTab,
+};
 
 /** Arrow keys move among tabs, which share one tab stop. */
 function moveAmongTabs(event: KeyboardEvent) {
@@ -45,7 +52,18 @@ export function FileDetail({ file }: { file: FileReport }) {
       </div>
       <div class="tabs" role="tablist">
         {offered.map(([name, label]) => (
-          <button key={name} type="button" role="tab" data-tab={name} aria-selected={name === current} tabIndex={name === current ? 0 : -1} onKeyDown={moveAmongTabs} onClick={() => { tab.value = name; }}>
+          <button
+            key={name}
+            type="button"
+            role="tab"
+            data-tab={name}
+            aria-selected={name === current}
+            tabIndex={name === current ? 0 : -1}
+            onKeyDown={moveAmongTabs}
+            onClick={() => {
+              tab.value = name;
+            }}
+          >
             {label}
           </button>
         ))}

@@ -17,7 +17,8 @@ export const listed = signal<Results | null>(null);
 /** Outputs by their file's name. Those of the drop are under `null`. */
 export const downloadsOf = computed(() => {
   const byFile = new Map<string | null, Download[]>();
-  for (const output of results.value?.downloads ?? []) byFile.set(output.file, [...(byFile.get(output.file) ?? []), output]);
+  for (const output of results.value?.downloads ?? [])
+    byFile.set(output.file, [...(byFile.get(output.file) ?? []), output]);
   return byFile;
 });
 
@@ -71,7 +72,9 @@ export function FileList({ results: found }: { results: Results }) {
               <FindingLine finding={finding} />
             </li>
           ))}
-          {findings.length > MOST_IGNORED && <li class="muted">+{count(findings.length - MOST_IGNORED)} (report.json)</li>}
+          {findings.length > MOST_IGNORED && (
+            <li class="muted">+{count(findings.length - MOST_IGNORED)} (report.json)</li>
+          )}
         </ul>
       )}
       <ul>{rows.slice(0, drawn)}</ul>

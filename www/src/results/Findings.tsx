@@ -20,8 +20,15 @@ export function FindingLine({ finding }: { finding: Finding }) {
 }
 
 function place({ record, offset, length, field, path, level }: Finding): string {
-  const bytes = offset === null ? null : length && length > 1 ? `${count(offset)}–${count(offset + length - 1)}` : count(offset);
-  const parts = [record !== null && `${t("record", "레코드")} ${count(record)}`, path, field, bytes && `${t("offset", "오프셋")} ${bytes}`, level !== null && `SNIP ${level}`];
+  const bytes =
+    offset === null ? null : length && length > 1 ? `${count(offset)}–${count(offset + length - 1)}` : count(offset);
+  const parts = [
+    record !== null && `${t("record", "레코드")} ${count(record)}`,
+    path,
+    field,
+    bytes && `${t("offset", "오프셋")} ${bytes}`,
+    level !== null && `SNIP ${level}`,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -30,7 +37,9 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
   const places = [cause, ...cause.others];
   const finding = places[at.value] ?? cause;
   const { record, offset, length, field } = finding;
-  const excerpt = useFetched([file.name, record, offset], () => (offset !== null && (withBytes || at.value > 0) ? core.excerpt(file.name, record, offset) : null));
+  const excerpt = useFetched([file.name, record, offset], () =>
+    offset !== null && (withBytes || at.value > 0) ? core.excerpt(file.name, record, offset) : null,
+  );
   const next = rules.value.find((rule) => rule.name === cause.rule)?.next;
   const listed = all.value ? places : places.slice(0, PLACES_AT_FIRST);
   const open = () => {
@@ -58,14 +67,34 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
         <p class="places">
           {t(`${count(cause.count)} places:`, `${count(cause.count)}곳:`)}
           {listed.map((other, index) => (
-            <button key={`${other.record} ${other.offset} ${other.message}`} type="button" class="link" aria-pressed={index === at.value} onClick={() => { at.value = index; }}>
+            <button
+              key={`${other.record} ${other.offset} ${other.message}`}
+              type="button"
+              class="link"
+              aria-pressed={index === at.value}
+              onClick={() => {
+                at.value = index;
+              }}
+            >
               {other.record ?? index + 1}
             </button>
           ))}
           {listed.length < places.length && (
-            <button type="button" class="link" onClick={() => { all.value = true; }}>{t("more", "더 보기")}</button>
+            <button
+              type="button"
+              class="link"
+              onClick={() => {
+                all.value = true;
+              }}
+            >
+              {t("more", "더 보기")}
+            </button>
           )}
-          {all.value && cause.count > places.length && <span class="muted">{t(`and ${count(cause.count - places.length)} not listed`, `외 ${count(cause.count - places.length)}곳`)}</span>}
+          {all.value && cause.count > places.length && (
+            <span class="muted">
+              {t(`and ${count(cause.count - places.length)} not listed`, `외 ${count(cause.count - places.length)}곳`)}
+            </span>
+          )}
         </p>
       )}
       {next && cause.severity !== "note" && <p class="next">{t(...next).replaceAll("`", "")}</p>}
@@ -73,7 +102,17 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
   );
 }
 
-function Choice({ label, values, chosen, choose }: { label: string; values: string[]; chosen: string; choose(value: string): void }) {
+function Choice({
+  label,
+  values,
+  chosen,
+  choose,
+}: {
+  label: string;
+  values: string[];
+  chosen: string;
+  choose(value: string): void;
+}) {
   return (
     <label>
       {label}{" "}
@@ -90,21 +129,44 @@ function Choice({ label, values, chosen, choose }: { label: string; values: stri
 export function Findings({ file }: { file: FileReport }) {
   const [rule, level] = [useSignal(""), useSignal("")];
   const levels = file.findings.flatMap((finding) => (finding.level === null ? [] : [String(finding.level)]));
-  const wanted = file.findings.filter((finding) => [finding.rule, ""].includes(rule.value) && [String(finding.level), ""].includes(level.value));
+  const wanted = file.findings.filter(
+    (finding) => [finding.rule, ""].includes(rule.value) && [String(finding.level), ""].includes(level.value),
+  );
   if (file.findings.length === 0) return null;
   return (
     <section>
       <div class="row">
         <h3>{t("Findings", "발견 사항")}</h3>
         <span class="spacer" />
-        {levels.length > 0 && <Choice label={t("Level", "레벨")} values={levels} chosen={level.value} choose={(value) => { level.value = value; }} />}
+        {levels.length > 0 && (
+          <Choice
+            label={t("Level", "레벨")}
+            values={levels}
+            chosen={level.value}
+            choose={(value) => {
+              level.value = value;
+            }}
+          />
+        )}
         {(levels.length > 0 || file.findings.length > 4) && (
-          <Choice label={t("Rule", "규칙")} values={file.findings.map((finding) => finding.rule)} chosen={rule.value} choose={(value) => { rule.value = value; }} />
+          <Choice
+            label={t("Rule", "규칙")}
+            values={file.findings.map((finding) => finding.rule)}
+            chosen={rule.value}
+            choose={(value) => {
+              rule.value = value;
+            }}
+          />
         )}
       </div>
       <ul>
         {wanted.map((cause, at) => (
-          <Cause key={`${cause.rule} ${cause.field} ${cause.message}`} file={file} cause={cause} withBytes={at < EXCERPTS} />
+          <Cause
+            key={`${cause.rule} ${cause.field} ${cause.message}`}
+            file={file}
+            cause={cause}
+            withBytes={at < EXCERPTS}
+          />
         ))}
       </ul>
     </section>

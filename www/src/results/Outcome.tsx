@@ -21,7 +21,9 @@ function Progress() {
   const left = progress && rate > 0 ? Math.ceil(Math.max(0, progress.bytes - progress.done) / rate) : null;
   return (
     <div class="progress">
-      <span class="what">{progress ? `${t(...STAGES[progress.stage])} ${progress.file}` : t("Working…", "작업 중…")}</span>
+      <span class="what">
+        {progress ? `${t(...STAGES[progress.stage])} ${progress.file}` : t("Working…", "작업 중…")}
+      </span>
       <progress aria-label={t("Progress", "진행률")} max={progress?.bytes || 1} value={progress?.done ?? 0} />
       <span class="muted rate" data-rate>
         {left !== null && `${size(rate)}/s · ${t(`${left} s left`, `${left}초 남음`)}`}
@@ -68,7 +70,8 @@ export function Outcome() {
         )}
         {!report && any && !busy && (
           <>
-            <Badge state="stale" /> {t("There is no verdict until the files are checked.", "파일을 검사하기 전에는 판정이 없습니다.")}
+            <Badge state="stale" />{" "}
+            {t("There is no verdict until the files are checked.", "파일을 검사하기 전에는 판정이 없습니다.")}
           </>
         )}
       </p>

@@ -19,10 +19,17 @@ function EncodingChoice({ file }: { file: FileReport }) {
   const choices = useFetched("encodings", () => core.encodings()) ?? [];
   if (delimiter === null && layout === null) return <>{encoding}</>;
   const choose = (encoding: string) =>
-    changeProfile(file.name, (profile) => (layout ? { ...profile, encoding } : { ...profile, csv: { ...profile.csv, encoding } }));
+    changeProfile(file.name, (profile) =>
+      layout ? { ...profile, encoding } : { ...profile, csv: { ...profile.csv, encoding } },
+    );
   return (
     <>
-      <select aria-label={t("Encoding", "인코딩")} data-action="encoding" value={encoding ?? ""} onChange={(event) => choose(event.currentTarget.value)}>
+      <select
+        aria-label={t("Encoding", "인코딩")}
+        data-action="encoding"
+        value={encoding ?? ""}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
         {[...new Set([encoding ?? "", ...choices])].map((name) => (
           <option key={name}>{name}</option>
         ))}
@@ -36,7 +43,10 @@ function Facts({ file }: { file: FileReport }) {
   const { format, layout, encoding, delimiter, sheet } = file.reading;
   const reconciled = file.reconciliation?.target ?? t("not reconciled", "대사 안 함");
   const facts = [
-    [t("Records", "레코드"), file.records !== null && <span title={file.counted ? say(file.counted) : ""}>{count(file.records)}</span>],
+    [
+      t("Records", "레코드"),
+      file.records !== null && <span title={file.counted ? say(file.counted) : ""}>{count(file.records)}</span>,
+    ],
     [t("Size", "크기"), size(file.size)],
     [t("Format", "형식"), format],
     [t("Layout", "레이아웃"), layout],
@@ -50,12 +60,15 @@ function Facts({ file }: { file: FileReport }) {
   ];
   return (
     <dl class="facts">
-      {facts.map(([name, value]) => value && (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {facts.map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
     </dl>
   );
 }
@@ -77,7 +90,9 @@ function FirstRows({ file }: { file: FileReport }) {
             <tr>
               <th class="number">#</th>
               {preview.columns.map((column) => (
-                <th key={column.name} class={column.type === "NUM" ? "number" : undefined}>{column.name}</th>
+                <th key={column.name} class={column.type === "NUM" ? "number" : undefined}>
+                  {column.name}
+                </th>
               ))}
             </tr>
           </thead>
@@ -86,7 +101,9 @@ function FirstRows({ file }: { file: FileReport }) {
               <tr key={row.record}>
                 <td class="number muted">{row.record}</td>
                 {preview.columns.map((column, at) => (
-                  <td key={column.name} class={column.type === "NUM" ? "number" : undefined}>{row.cells[at]}</td>
+                  <td key={column.name} class={column.type === "NUM" ? "number" : undefined}>
+                    {row.cells[at]}
+                  </td>
                 ))}
               </tr>
             ))}
@@ -104,7 +121,14 @@ export function Overview({ file }: { file: FileReport }) {
       <p class="lead">{say(file.summary)}</p>
       {file.findings.some((finding) => finding.rule === "layout-missing") && (
         <p>
-          <button type="button" class="primary" data-action="propose" onClick={() => { tab.value = "layout"; }}>
+          <button
+            type="button"
+            class="primary"
+            data-action="propose"
+            onClick={() => {
+              tab.value = "layout";
+            }}
+          >
             {t("Propose a layout from the data", "데이터에서 레이아웃 제안받기")}
           </button>
         </p>

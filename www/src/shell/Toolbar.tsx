@@ -29,7 +29,12 @@ export function Toolbar() {
       </label>
       <label class="button">
         {t("Open a folder", "폴더 열기")}
-        <input type="file" data-action="open-folder" ref={(input) => input?.setAttribute("webkitdirectory", "")} onChange={choose} />
+        <input
+          type="file"
+          data-action="open-folder"
+          ref={(input) => input?.setAttribute("webkitdirectory", "")}
+          onChange={choose}
+        />
       </label>
       <WatchButton />
       {files.value.size > 0 && (
@@ -38,8 +43,16 @@ export function Toolbar() {
         </button>
       )}
       <span class="spacer" />
-      <span class="muted wide-only">{t("Files never leave this browser", "파일은 이 브라우저 밖으로 나가지 않습니다")}</span>
-      <button type="button" class="quiet" data-action="language" lang={korean.value ? "en" : "ko"} onClick={switchLanguage}>
+      <span class="muted wide-only">
+        {t("Files never leave this browser", "파일은 이 브라우저 밖으로 나가지 않습니다")}
+      </span>
+      <button
+        type="button"
+        class="quiet"
+        data-action="language"
+        lang={korean.value ? "en" : "ko"}
+        onClick={switchLanguage}
+      >
         {t("한국어", "English")}
       </button>
       <button type="button" class="quiet" data-action="theme" onClick={switchTheme}>

@@ -3,7 +3,14 @@ import { saveAs } from "../state/drop";
 import { t } from "../state/preferences";
 import { openSample } from "./intake";
 
-const FORMATS = { nacha: "NACHA ACH", aba: "ABA", zengin: "Zengin", cnab240: "CNAB 240", copybook: "COBOL", x12: "X12 835" };
+const FORMATS = {
+  nacha: "NACHA ACH",
+  aba: "ABA",
+  zengin: "Zengin",
+  cnab240: "CNAB 240",
+  copybook: "COBOL",
+  x12: "X12 835",
+};
 
 function Sample({ name, label }: { name: string; label: string }) {
   return (
@@ -15,16 +22,33 @@ function Sample({ name, label }: { name: string; label: string }) {
 
 export function Welcome({ pristine }: { pristine: string }) {
   const roles = [
-    [t("Data", "데이터"), ".dat .csv .xlsx .json .xml .gz", t("Bank and X12 files need no layout.", "은행 파일과 X12는 레이아웃이 필요 없습니다.")],
-    [t("Layout", "레이아웃"), "layout.md .csv .xlsx .cpy", t("With none, the page proposes one.", "없으면 페이지가 제안합니다.")],
-    [t("Flag", "플래그"), ".ok .ctl .md5 .sha256", t("A fixed-length file waits for it.", "고정 길이 파일은 플래그를 기다립니다.")],
+    [
+      t("Data", "데이터"),
+      ".dat .csv .xlsx .json .xml .gz",
+      t("Bank and X12 files need no layout.", "은행 파일과 X12는 레이아웃이 필요 없습니다."),
+    ],
+    [
+      t("Layout", "레이아웃"),
+      "layout.md .csv .xlsx .cpy",
+      t("With none, the page proposes one.", "없으면 페이지가 제안합니다."),
+    ],
+    [
+      t("Flag", "플래그"),
+      ".ok .ctl .md5 .sha256",
+      t("A fixed-length file waits for it.", "고정 길이 파일은 플래그를 기다립니다."),
+    ],
     [t("Target", "대상"), "NAME.csv NAME.xlsx", t("It is reconciled with NAME.dat.", "NAME.dat과 대사합니다.")],
   ];
   return (
     <div class="welcome">
       <section class="dropzone">
         <h2>{t("Drop the night's files anywhere on this page", "오늘 받은 파일을 이 페이지 아무 곳에나 놓으세요")}</h2>
-        <p class="muted">{t("Each is verified and reconciled on this computer. Later drops add to the set.", "이 컴퓨터에서 검증하고 대사합니다. 나중에 놓는 파일은 기존 파일에 더해집니다.")}</p>
+        <p class="muted">
+          {t(
+            "Each is verified and reconciled on this computer. Later drops add to the set.",
+            "이 컴퓨터에서 검증하고 대사합니다. 나중에 놓는 파일은 기존 파일에 더해집니다.",
+          )}
+        </p>
         <table class="plain">
           <tbody>
             {roles.map(([role, names, note]) => (
@@ -50,7 +74,10 @@ export function Welcome({ pristine }: { pristine: string }) {
       </section>
       <SavedProfiles />
       <p class="muted">
-        {t("This page is one file, and works with the network off. ", "이 페이지는 파일 하나이며 네트워크 없이도 동작합니다. ")}
+        {t(
+          "This page is one file, and works with the network off. ",
+          "이 페이지는 파일 하나이며 네트워크 없이도 동작합니다. ",
+        )}
         <button type="button" class="link" data-action="keep" onClick={() => saveAs("tallyline.html", pristine)}>
           {t("Keep a copy", "사본 저장")}
         </button>

@@ -68,7 +68,9 @@ export async function check() {
     [work.value, stale.value, trouble.value] = ["checking", true, null];
   });
   const [names, blobs] = [[...files.value.keys()], [...files.value.values()]];
-  const found = await core.check({ names, blobs, anyway, edits: edits.value, saved: saved.value ?? [] }).catch(complain);
+  const found = await core
+    .check({ names, blobs, anyway, edits: edits.value, saved: saved.value ?? [] })
+    .catch(complain);
   if (run !== latest) return;
   batch(() => {
     [results.value, answerable.value, stale.value, work.value] = [found ?? null, !!found, !found, null];

@@ -9,7 +9,11 @@ export function useFetched<Value>(key: unknown, fetch: () => Promise<Value> | nu
   // biome-ignore lint/correctness/useExhaustiveDependencies: `key` stands for all that `fetch` reads
   useEffect(() => {
     let current = true;
-    if (ready) fetch()?.then((value) => current && setAnswer({ key: wanted, value }), (error) => current && complain(error));
+    if (ready)
+      fetch()?.then(
+        (value) => current && setAnswer({ key: wanted, value }),
+        (error) => current && complain(error),
+      );
     return () => {
       current = false;
     };

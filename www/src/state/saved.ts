@@ -24,7 +24,9 @@ addEventListener("storage", () => {
 /** Replaces or removes the profile of that name. False means that the browser would not keep it. */
 export function save(name: string, setup: Setup | null): boolean {
   // Another tab may have saved one since this page loaded.
-  const profiles = load()?.filter((other) => other.name !== name).concat(setup ?? []);
+  const profiles = load()
+    ?.filter((other) => other.name !== name)
+    .concat(setup ?? []);
   const kept = profiles !== undefined && store("profiles", JSON.stringify({ version: VERSION, profiles }));
   saved.value = load();
   return kept;

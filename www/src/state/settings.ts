@@ -21,7 +21,10 @@ export async function settingsOf(file: string): Promise<FileSetup> {
 }
 
 /** Changes a file's settings and has the drop checked again. It gives the reason if they cannot be used. */
-export function changeSettings(file: string, change: (settings: FileSetup) => FileSetup | Promise<FileSetup>): Promise<Finding | null> {
+export function changeSettings(
+  file: string,
+  change: (settings: FileSetup) => FileSetup | Promise<FileSetup>,
+): Promise<Finding | null> {
   voidVerdicts();
   const apply = async () => {
     const [old, settings] = [await editOf(file), await change(await settingsOf(file))];

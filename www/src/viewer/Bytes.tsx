@@ -15,11 +15,16 @@ export const cells = (bytes: number): string => `calc(${bytes} * var(--cell))`;
 /** Numbers every tenth position. `first` is the number of the first one. */
 export function Ruler({ first, length }: { first: number; length: number }) {
   const tens = Array.from({ length: Math.ceil(length / 10) + 1 }, (_, at) => Math.ceil(first / 10) * 10 + at * 10);
-  const marks = [first, ...tens.filter((position) => position > first + String(first).length && position < first + length)];
+  const marks = [
+    first,
+    ...tens.filter((position) => position > first + String(first).length && position < first + length),
+  ];
   return (
     <div class="ruler" aria-hidden="true" style={{ width: cells(length) }}>
       {marks.map((position) => (
-        <span key={position} style={{ left: cells(position - first) }}>{position}</span>
+        <span key={position} style={{ left: cells(position - first) }}>
+          {position}
+        </span>
       ))}
     </div>
   );
@@ -29,7 +34,9 @@ function markedRange(raw: RawRecord, { offset, length, field }: Mark): [number, 
   if (typeof offset === "number") return [offset - raw.offset, Math.max(length ?? 1, 1)];
   const first = raw.pieces.findIndex((piece) => piece.field === field);
   const size = (pieces: RawRecord["pieces"]) => pieces.reduce((sum, piece) => sum + piece.bytes, 0);
-  return field && first >= 0 ? [size(raw.pieces.slice(0, first)), size(raw.pieces.filter((piece) => piece.field === field))] : null;
+  return field && first >= 0
+    ? [size(raw.pieces.slice(0, first)), size(raw.pieces.filter((piece) => piece.field === field))]
+    : null;
 }
 
 interface Props {
@@ -59,13 +66,28 @@ export function Bytes({ raw, mark, ruler, hex, reveal }: Props) {
           const look = `${piece.glyphs}${piece.field !== null && band % 2 === 0 ? " banded" : ""}`;
           return (
             // biome-ignore lint/suspicious/noArrayIndexKey: a piece is known only by its place
-            <span key={at} class={look} data-field={piece.field} title={piece.field ?? undefined} style={{ width: cells(piece.bytes) }}>
+            <span
+              key={at}
+              class={look}
+              data-field={piece.field}
+              title={piece.field ?? undefined}
+              style={{ width: cells(piece.bytes) }}
+            >
               {piece.text}
             </span>
           );
         })}
-        {raw.omitted[1] > 0 && <em class="muted"> {t(`+${count(raw.omitted[1])} bytes`, `+${count(raw.omitted[1])}바이트`)}</em>}
-        {range && <span ref={underline} class="marked" data-marked={`${range[0] + raw.omitted[0] + 1}+${range[1]}`} style={{ left: cells(range[0]), width: cells(Math.max(1, Math.min(range[1], length - range[0]))) }} />}
+        {raw.omitted[1] > 0 && (
+          <em class="muted"> {t(`+${count(raw.omitted[1])} bytes`, `+${count(raw.omitted[1])}바이트`)}</em>
+        )}
+        {range && (
+          <span
+            ref={underline}
+            class="marked"
+            data-marked={`${range[0] + raw.omitted[0] + 1}+${range[1]}`}
+            style={{ left: cells(range[0]), width: cells(Math.max(1, Math.min(range[1], length - range[0]))) }}
+          />
+        )}
       </div>
       {hex && <div class="hex">{raw.hex.toUpperCase().replace(/../g, "$& ")}</div>}
     </div>

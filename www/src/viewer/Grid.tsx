@@ -9,13 +9,21 @@ const PAGE = 64;
 const TALLEST = 8_000_000;
 
 /** The rows from `first` to `last`, as far as they have come. One page is asked for at a time, so fast scrolling skips the rest. */
-function usePages<Row>(source: string, fetch: (first: number, count: number) => Promise<Row[]>, first: number, last: number) {
+function usePages<Row>(
+  source: string,
+  fetch: (first: number, count: number) => Promise<Row[]>,
+  first: number,
+  last: number,
+) {
   const key = `${generation.value} ${source}`;
   const cache = useRef({ key, pages: new Map<number, Row[]>(), busy: false });
   const [, redraw] = useState({});
   if (cache.current.key !== key) cache.current = { key, pages: new Map(), busy: false };
   const own = cache.current;
-  const pages = Array.from({ length: Math.floor(last / PAGE) - Math.floor(first / PAGE) + 1 }, (_, at) => Math.floor(first / PAGE) + at);
+  const pages = Array.from(
+    { length: Math.floor(last / PAGE) - Math.floor(first / PAGE) + 1 },
+    (_, at) => Math.floor(first / PAGE) + at,
+  );
   const lacking = pages.filter((page) => !own.pages.has(page));
   const ready = answerable.value;
   useLayoutEffect(() => {
@@ -50,7 +58,19 @@ interface Props<Row> {
   onKey?(event: KeyboardEvent): void;
 }
 
-export function Grid<Row>({ label, source, rows, fetch, head, draw, recordOf, active, onActive, onRow, onKey }: Props<Row>) {
+export function Grid<Row>({
+  label,
+  source,
+  rows,
+  fetch,
+  head,
+  draw,
+  recordOf,
+  active,
+  onActive,
+  onRow,
+  onKey,
+}: Props<Row>) {
   const [frame, id] = [useRef<HTMLDivElement>(null), useId()];
   const [[wanted, setTop], [height, setHeight]] = [useState(0), useState(480)];
   const fits = Math.max(1, Math.floor(height / ROW) - 2);
@@ -98,13 +118,31 @@ export function Grid<Row>({ label, source, rows, fetch, head, draw, recordOf, ac
   };
   const indexes = Array.from({ length: Math.min(fits + 1, rows - top) }, (_, at) => top + at);
   return (
-    <div ref={frame} class="grid" role="grid" tabIndex={0} aria-label={label} aria-rowcount={rows + 1} aria-activedescendant={activeRow && indexes.includes(active) ? `${id}-${active}` : undefined} {...{ onScroll, onWheel, onKeyDown, onClick }}>
+    <div
+      ref={frame}
+      class="grid"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={rows + 1}
+      aria-activedescendant={activeRow && indexes.includes(active) ? `${id}-${active}` : undefined}
+      {...{ onScroll, onWheel, onKeyDown, onClick }}
+    >
       <div class="view" role="rowgroup" style={{ height: `${height}px` }}>
-        <div role="row" class="head" aria-rowindex={1}>{head}</div>
+        <div role="row" class="head" aria-rowindex={1}>
+          {head}
+        </div>
         {indexes.map((index) => {
           const row = rowAt(index);
           return (
-            <div key={index} id={`${id}-${index}`} role="row" aria-rowindex={index + 2} aria-selected={index === active} data-record={row ? recordOf(row) : undefined}>
+            <div
+              key={index}
+              id={`${id}-${index}`}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={index === active}
+              data-record={row ? recordOf(row) : undefined}
+            >
               {row ? draw(row, index === active) : <span role="gridcell" />}
             </div>
           );
@@ -116,9 +154,29 @@ export function Grid<Row>({ label, source, rows, fetch, head, draw, recordOf, ac
 }
 
 /** A cell that is `width` characters wide. */
-export function Cell({ width, look, heading, column, title, children }: { width?: number; look?: string; heading?: boolean; column?: number; title?: string; children?: ComponentChildren }) {
+export function Cell({
+  width,
+  look,
+  heading,
+  column,
+  title,
+  children,
+}: {
+  width?: number;
+  look?: string;
+  heading?: boolean;
+  column?: number;
+  title?: string;
+  children?: ComponentChildren;
+}) {
   return (
-    <span role={heading ? "columnheader" : "gridcell"} class={look} data-column={column} title={title} style={width ? { width: `calc(${width} * var(--char) + 16px)` } : undefined}>
+    <span
+      role={heading ? "columnheader" : "gridcell"}
+      class={look}
+      data-column={column}
+      title={title}
+      style={width ? { width: `calc(${width} * var(--char) + 16px)` } : undefined}
+    >
       {children}
     </span>
   );

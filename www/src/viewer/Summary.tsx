@@ -29,7 +29,13 @@ export function Summary({ rowset, columns }: { rowset: Rowset; columns: ColumnVi
               <td class="number">{amount(total ?? "")}</td>
               <td class="uncut">
                 {commonest.map(([value, times]) => (
-                  <span key={value} class="common">{value} <span class="muted">×{count(times)}{exact ? "" : "+"}</span></span>
+                  <span key={value} class="common">
+                    {value}{" "}
+                    <span class="muted">
+                      ×{count(times)}
+                      {exact ? "" : "+"}
+                    </span>
+                  </span>
                 ))}
               </td>
             </tr>

@@ -16,14 +16,35 @@ const RAW = -1;
 
 function placesOf(file: FileReport): Finding[] {
   const all = stale.value ? [] : file.findings.flatMap((finding) => [finding, ...finding.others]);
-  return all.filter((finding) => finding.record !== null).sort((a, b) => (a.record ?? 0) - (b.record ?? 0) || (a.offset ?? 0) - (b.offset ?? 0));
+  return all
+    .filter((finding) => finding.record !== null)
+    .sort((a, b) => (a.record ?? 0) - (b.record ?? 0) || (a.offset ?? 0) - (b.offset ?? 0));
 }
 
-function Entry({ action, label, hint, onEnter }: { action: string; label: string; hint: string; onEnter(text: string): void }) {
+function Entry({
+  action,
+  label,
+  hint,
+  onEnter,
+}: {
+  action: string;
+  label: string;
+  hint: string;
+  onEnter(text: string): void;
+}) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.isComposing) onEnter((event.currentTarget as HTMLInputElement).value.trim());
   };
-  return <input type="text" data-action={action} aria-label={label} aria-keyshortcuts={hint} placeholder={`${label}  ${hint}`} onKeyDown={onKeyDown} />;
+  return (
+    <input
+      type="text"
+      data-action={action}
+      aria-label={label}
+      aria-keyshortcuts={hint}
+      placeholder={`${label}  ${hint}`}
+      onKeyDown={onKeyDown}
+    />
+  );
 }
 
 function Records({ file, view }: { file: FileReport; view: FileView }) {
@@ -34,33 +55,53 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
   const [selected, table, places] = [selection.value, view.tables[choice.value], placesOf(file)];
   const rowset: Rowset = { file: file.name, table: table ? choice.value : main, filter: filter.value };
   const column = Math.max(0, table?.columns.findIndex(({ name }) => name === selected?.field) ?? 0);
-  const rows = useFetched(rowset, () => (filter.value ? withProgress(core.rows(rowset, 0, 1)) : null))?.[1] ?? (filter.value ? 0 : (table?.rows ?? 0));
-  const raw = useFetched([file.name, selected?.record, selected?.offset], () => (selected && (view.records > 0 || selected.offset) ? core.excerpt(file.name, selected.record, selected.offset) : null));
-  const here = places.filter(({ record, offset }) => record === selected?.record && (selected.offset ?? offset) === offset);
+  const rows =
+    useFetched(rowset, () => (filter.value ? withProgress(core.rows(rowset, 0, 1)) : null))?.[1] ??
+    (filter.value ? 0 : (table?.rows ?? 0));
+  const raw = useFetched([file.name, selected?.record, selected?.offset], () =>
+    selected && (view.records > 0 || selected.offset)
+      ? core.excerpt(file.name, selected.record, selected.offset)
+      : null,
+  );
+  const here = places.filter(
+    ({ record, offset }) => record === selected?.record && (selected.offset ?? offset) === offset,
+  );
   const focus = (selector: string) => root.current?.querySelector<HTMLElement>(selector)?.focus();
 
   /** Selects a record, turning to the bytes if the table on screen does not hold it. */
   const go = async (wanted: Selection, within = choice.value) => {
-    const [found, exact] = within === RAW ? [0, false] : await core.rowAt({ ...rowset, table: within, filter: filter.value }, wanted.record);
+    const [found, exact] =
+      within === RAW ? [0, false] : await core.rowAt({ ...rowset, table: within, filter: filter.value }, wanted.record);
     [choice.value, row.value] = [exact || view.records === 0 ? within : RAW, found];
     selection.value = { ...wanted, record: Math.max(1, Math.min(wanted.record, view.records || wanted.record)) };
     focus(".grid");
   };
   const show = async (within: number) => {
     filter.value = null;
-    const [found] = within === RAW ? [0] : await core.rowAt({ file: file.name, table: within, filter: null }, selected?.record ?? 1);
+    const [found] =
+      within === RAW ? [0] : await core.rowAt({ file: file.name, table: within, filter: null }, selected?.record ?? 1);
     [choice.value, row.value] = [within, found];
   };
   const step = (forward: boolean) => {
-    const order = (place: Finding) => (place.record ?? 0) - (selected?.record ?? 0) || (place.offset ?? 0) - (selected?.offset ?? -1);
-    const next = forward ? (places.find((place) => order(place) > 0) ?? places[0]) : (places.findLast((place) => order(place) < 0) ?? places.at(-1));
+    const order = (place: Finding) =>
+      (place.record ?? 0) - (selected?.record ?? 0) || (place.offset ?? 0) - (selected?.offset ?? -1);
+    const next = forward
+      ? (places.find((place) => order(place) > 0) ?? places[0])
+      : (places.findLast((place) => order(place) < 0) ?? places.at(-1));
     if (next) go({ ...next, record: next.record ?? 1 }).catch(complain);
   };
   const search = async (text: string) => {
     const from = table && selected ? row.value + 1 : 0;
-    const hit = (await withProgress(core.find(rowset, text, from))) ?? (from > 0 ? await withProgress(core.find(rowset, text, 0)) : null);
+    const hit =
+      (await withProgress(core.find(rowset, text, from))) ??
+      (from > 0 ? await withProgress(core.find(rowset, text, 0)) : null);
     notice.value = hit ? "" : t("Not found", "찾지 못했습니다");
-    if (hit) [choice.value, row.value, selection.value] = [rowset.table, hit.row, { record: hit.record, field: view.tables[rowset.table]?.columns[hit.column]?.name }];
+    if (hit)
+      [choice.value, row.value, selection.value] = [
+        rowset.table,
+        hit.row,
+        { record: hit.record, field: view.tables[rowset.table]?.columns[hit.column]?.name },
+      ];
   };
   const narrow = (text: string) => {
     [choice.value, filter.value, row.value] = [rowset.table, text ? { column, text } : null, 0];
@@ -77,7 +118,9 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
       f: () => focus("[data-action=filter]"),
       n: () => step(true),
       N: () => step(false),
-      h: () => { hex.value = !hex.value; },
+      h: () => {
+        hex.value = !hex.value;
+      },
       ...(table && { ArrowLeft: () => beside(-1), ArrowRight: () => beside(1) }),
     };
     const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];
@@ -92,26 +135,71 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
   return (
     <div class="viewer" ref={root}>
       <div class="row tools">
-        <select aria-label={t("View", "보기")} data-action="table" value={choice.value} onChange={(event) => show(Number(event.currentTarget.value)).catch(complain)}>
+        <select
+          aria-label={t("View", "보기")}
+          data-action="table"
+          value={choice.value}
+          onChange={(event) => show(Number(event.currentTarget.value)).catch(complain)}
+        >
           {view.tables.map(({ name, rows }, at) => (
-            <option key={name} value={at}>{name} ({count(rows)})</option>
+            <option key={name} value={at}>
+              {name} ({count(rows)})
+            </option>
           ))}
-          {view.records > 0 && <option value={RAW}>{t("Bytes", "바이트")} ({count(view.records)})</option>}
+          {view.records > 0 && (
+            <option value={RAW}>
+              {t("Bytes", "바이트")} ({count(view.records)})
+            </option>
+          )}
         </select>
-        <Entry action="go-to" label={t("Go to record", "레코드 이동")} hint="g" onEnter={(text) => go({ record: Number(text.replaceAll(",", "")) || 1, field: selected?.field }).catch(complain)} />
+        <Entry
+          action="go-to"
+          label={t("Go to record", "레코드 이동")}
+          hint="g"
+          onEnter={(text) =>
+            go({ record: Number(text.replaceAll(",", "")) || 1, field: selected?.field }).catch(complain)
+          }
+        />
         <Entry action="search" label={t("Search", "검색")} hint="/" onEnter={(text) => text && search(text)} />
-        <Entry action="filter" label={`${t("Filter", "필터")} ${view.tables[rowset.table]?.columns[column]?.name ?? ""}`} hint="f" onEnter={narrow} />
-        <button type="button" data-action="next-finding" aria-keyshortcuts="n" disabled={places.length === 0} onClick={() => step(true)}>
+        <Entry
+          action="filter"
+          label={`${t("Filter", "필터")} ${view.tables[rowset.table]?.columns[column]?.name ?? ""}`}
+          hint="f"
+          onEnter={narrow}
+        />
+        <button
+          type="button"
+          data-action="next-finding"
+          aria-keyshortcuts="n"
+          disabled={places.length === 0}
+          onClick={() => step(true)}
+        >
           {t("Next finding", "다음 발견 사항")} <kbd>n</kbd>
         </button>
-        <button type="button" aria-pressed={hex.value} aria-keyshortcuts="h" onClick={() => { hex.value = !hex.value; }}>
+        <button
+          type="button"
+          aria-pressed={hex.value}
+          aria-keyshortcuts="h"
+          onClick={() => {
+            hex.value = !hex.value;
+          }}
+        >
           {t("Hex", "16진수")} <kbd>h</kbd>
         </button>
-        <button type="button" data-action="summary" aria-pressed={summary.value} onClick={() => { summary.value = !summary.value; }}>
+        <button
+          type="button"
+          data-action="summary"
+          aria-pressed={summary.value}
+          onClick={() => {
+            summary.value = !summary.value;
+          }}
+        >
           {t("Summary", "요약")}
         </button>
         <span class="muted" role="status" data-notice>
-          {filter.value && table ? `${table.columns[filter.value.column]?.name} ${filter.value.text}: ${count(rows)} ` : ""}
+          {filter.value && table
+            ? `${table.columns[filter.value.column]?.name} ${filter.value.text}: ${count(rows)} `
+            : ""}
           {notice.value}
         </span>
       </div>
@@ -140,7 +228,14 @@ export function Viewer({ file }: { file: FileReport }) {
   const view = useFetched(file.name, () => core.view(file.name));
   if (!view) return null;
   if (view.tables.length === 0 && view.records === 0) {
-    return <p class="muted">{t("This format is counted and checked, but not shown as rows.", "이 형식은 검사와 건수 확인만 하며 행으로 표시하지 않습니다.")}</p>;
+    return (
+      <p class="muted">
+        {t(
+          "This format is counted and checked, but not shown as rows.",
+          "이 형식은 검사와 건수 확인만 하며 행으로 표시하지 않습니다.",
+        )}
+      </p>
+    );
   }
   return <Records file={file} view={view} />;
 }

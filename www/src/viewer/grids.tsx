@@ -1,7 +1,15 @@
 // The viewer's two grids: a table's values, and records as they are stored.
 import type { Signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { type ColumnView, core, type Finding, type RawRecord, type Rowset, type RowView, type TableView } from "../engine/engine";
+import {
+  type ColumnView,
+  core,
+  type Finding,
+  type RawRecord,
+  type Rowset,
+  type RowView,
+  type TableView,
+} from "../engine/engine";
 import { selection } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { t } from "../state/preferences";
@@ -11,9 +19,12 @@ import { Cell, Grid } from "./Grid";
 /** Columns drawn at once. A wider table shows those around the selected one. */
 const COLUMNS = 120;
 
-const widthOf = ({ name, length }: ColumnView): number => Math.max(Math.min(name.length + 1, 24), Math.min(length ?? 14, 32), 6);
+const widthOf = ({ name, length }: ColumnView): number =>
+  Math.max(Math.min(name.length + 1, 24), Math.min(length ?? 14, 32), 6);
 const isFaulty = (places: Finding[], record: number | null, field?: string): boolean =>
-  places.some((place) => place.record === record && place.severity === "error" && (field === undefined || place.field === field));
+  places.some(
+    (place) => place.record === record && place.severity === "error" && (field === undefined || place.field === field),
+  );
 
 function RecordNumber({ record, digits, places }: { record: number | null; digits: number; places: Finding[] }) {
   const faulty = isFaulty(places, record);
@@ -40,7 +51,9 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
   const columns = [...table.columns.entries()].slice(Math.max(0, first - 1), first + COLUMNS + 1);
   const digits = String(table.rows).length + 3;
   useEffect(() => {
-    document.querySelector(`.viewer .head [data-column="${column}"]`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    document
+      .querySelector(`.viewer .head [data-column="${column}"]`)
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [column]);
   const choose = (index: number, by?: Element) => {
     const field = table.columns[Number(by?.closest("[data-column]")?.getAttribute("data-column") ?? column)]?.name;
@@ -50,7 +63,14 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
     if (selection.value?.record !== record) selection.value = { record, field: table.columns[column]?.name };
   };
   const head = columns.map(([at, about]) => (
-    <Cell key={at} heading column={at} width={widthOf(about)} look={about.type === "NUM" ? "number" : undefined} title={about.name}>
+    <Cell
+      key={at}
+      heading
+      column={at}
+      width={widthOf(about)}
+      look={about.type === "NUM" ? "number" : undefined}
+      title={about.name}
+    >
       {about.name}
       <small>{about.start === null ? about.type : `${about.start}+${about.length}`}</small>
     </Cell>
@@ -59,8 +79,16 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
     <>
       <RecordNumber {...{ record, digits, places }} />
       {columns.map(([at, about]) => {
-        const looks = [about.type === "NUM" && "number", active && at === column && "selected", isFaulty(places, record, about.name) && "faulty"];
-        return <Cell key={at} column={at} width={widthOf(about)} look={looks.filter(Boolean).join(" ")} title={cells[at]}>{cells[at]}</Cell>;
+        const looks = [
+          about.type === "NUM" && "number",
+          active && at === column && "selected",
+          isFaulty(places, record, about.name) && "faulty",
+        ];
+        return (
+          <Cell key={at} column={at} width={widthOf(about)} look={looks.filter(Boolean).join(" ")} title={cells[at]}>
+            {cells[at]}
+          </Cell>
+        );
       })}
     </>
   );
@@ -69,7 +97,14 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
       label={table.name}
       source={JSON.stringify([rowset, rows])}
       fetch={async (first, count) => (await core.rows(rowset, first, count))[0]}
-      head={<><Cell heading width={digits} look="number place">#</Cell>{head}</>}
+      head={
+        <>
+          <Cell heading width={digits} look="number place">
+            #
+          </Cell>
+          {head}
+        </>
+      }
       recordOf={(row) => row.record}
       active={row.value}
       onActive={choose}
@@ -88,7 +123,9 @@ interface RawProps {
 
 export function RawGrid({ file, records, places, onKey }: RawProps) {
   const [selected, digits] = [selection.value, String(records).length + 2];
-  const longest = useFetched(file, async () => Math.max(...(await core.rawRecords(file, 1, 32)).map((raw) => raw.hex.length / 2), 1));
+  const longest = useFetched(file, async () =>
+    Math.max(...(await core.rawRecords(file, 1, 32)).map((raw) => raw.hex.length / 2), 1),
+  );
   const choose = (index: number, by?: Element) => {
     selection.value = { record: index + 1, field: by?.getAttribute("data-field") ?? selected?.field };
   };
@@ -102,9 +139,13 @@ export function RawGrid({ file, records, places, onKey }: RawProps) {
   );
   const head = (
     <>
-      <Cell heading width={digits} look="number place">#</Cell>
+      <Cell heading width={digits} look="number place">
+        #
+      </Cell>
       <Cell heading look="stored" title={t("Position, from 1", "위치(1부터)")}>
-        <div class="bytes"><Ruler first={1} length={longest ?? 1} /></div>
+        <div class="bytes">
+          <Ruler first={1} length={longest ?? 1} />
+        </div>
       </Cell>
     </>
   );

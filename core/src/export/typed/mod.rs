@@ -10,7 +10,6 @@ pub use xlsx::xlsx;
 use super::text::{PARENT, RECORD, ROW};
 use crate::{
     fields::{date::Date, decimal::Decimal},
-    host::{Host, Result},
     table::{ColumnType, Row, Table},
 };
 use std::collections::HashSet;
@@ -74,9 +73,4 @@ fn distinct_names(table: &Table) -> Vec<String> {
         name
     };
     table.columns().iter().zip(1..).map(distinct).collect()
-}
-
-/// Does a job of this module, if `name` is one. Each table is written in one pass, so there is none.
-pub(crate) async fn work(_host: &dyn Host, _name: &str, _job: &[u8]) -> Option<Result<Vec<u8>>> {
-    None
 }

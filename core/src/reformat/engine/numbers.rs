@@ -8,10 +8,8 @@ use crate::{
         spelling::DecimalMark,
     },
     findings::{catalogue::reformat as say, hex},
-    reformat::{
-        limits::NUMBER_DIGITS,
-        program::{Format, Numeric, Pattern, Target},
-    },
+    limits::NUMBER_DIGITS,
+    reformat::program::{Format, Numeric, Pattern, Target},
     write::digits,
 };
 

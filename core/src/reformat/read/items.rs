@@ -7,10 +7,8 @@ use super::{
 };
 use crate::{
     findings::catalogue::reformat as say,
-    reformat::{
-        limits::{BUILT_BYTES, CONSTANT_BYTES},
-        program::{Change, Field, Format, Item, Justify, Origin, Parsed, Pattern, Rebuild, Target, What},
-    },
+    limits::{BUILT_BYTES, CONSTANT_BYTES},
+    reformat::program::{Change, Field, Format, Item, Justify, Origin, Parsed, Pattern, Rebuild, Target, What},
 };
 
 const TARGETS: &str = "ZD ZDF ZDC PD PDC PDF FS CSF FI BI";

@@ -6,13 +6,11 @@ mod items;
 mod operands;
 mod parse;
 
-use super::{
-    limits,
-    program::{Column, Condition, Field, Format, Key, Numeric, Output, Program, Rebuild},
-};
+use super::program::{Column, Condition, Field, Format, Key, Numeric, Output, Program, Rebuild};
 use crate::{
     fields::encoding::Encoding,
     findings::{Finding, Text, catalogue::reformat as say, quoted},
+    limits,
     report::data,
 };
 use cards::Statement;

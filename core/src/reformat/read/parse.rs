@@ -6,11 +6,9 @@ use super::{
 };
 use crate::{
     findings::catalogue::reformat as say,
+    limits::BUILT_BYTES,
     limits::FIELDS,
-    reformat::{
-        limits::BUILT_BYTES,
-        program::{Move, Parsed, Search, Sought},
-    },
+    reformat::program::{Move, Parsed, Search, Sought},
 };
 
 const OPTIONS: &str = "FIXLEN= ENDBEFR=* ENDAT=* STARTAFT=* STARTAT=* PAIR= ABSPOS= ADDPOS= SUBPOS= REPEAT=";
