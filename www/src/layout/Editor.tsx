@@ -129,7 +129,7 @@ function Workbench({ file, layout, restart }: { file: string; layout: EditedLayo
   const index = Math.min(chosen.value, draft.records.length - 1);
   const [record, rows] = [draft.records[index], preview.value?.records?.[index] ?? []];
   const [run, ready] = [generation.value, answerable.value];
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new run may read the file in another encoding
+  // A new run may read the file in another encoding.
   useEffect(() => {
     // While a draft cannot be read at all, the last rows stay, so that the page does not jump at each key.
     const show = (next: Preview) => {
@@ -345,7 +345,7 @@ export function Editor({ file }: { file: FileReport }) {
     layout.value = await withProgress(core.layoutToEdit(file.name, afresh));
     fetched.value++;
   };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: later runs must not replace what is being edited
+  // Later runs must not replace what is being edited.
   useEffect(() => void load(false), []);
   return layout.value ? (
     <Workbench key={fetched.value} file={file.name} layout={layout.value} restart={() => load(true)} />

@@ -6,7 +6,7 @@ export function useFetched<Value>(key: unknown, fetch: () => Promise<Value> | nu
   const wanted = JSON.stringify(key);
   const [answer, setAnswer] = useState<{ key: string; value: Value }>();
   const [run, ready] = [generation.value, answerable.value];
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `key` stands for all that `fetch` reads
+  // `key` stands for all that `fetch` reads.
   useEffect(() => {
     let current = true;
     if (ready)

@@ -65,7 +65,6 @@ export function Bytes({ raw, mark, ruler, hex, reveal }: Props) {
           if (piece.field !== raw.pieces[at - 1]?.field && piece.field !== null) band++;
           const look = `${piece.glyphs}${piece.field !== null && band % 2 === 0 ? " banded" : ""}`;
           return (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a piece is known only by its place
             <span
               key={at}
               class={look}

@@ -1,4 +1,6 @@
 // A grid over any number of rows, which draws and fetches only those in view.
+// biome-ignore-all lint/a11y/useSemanticElements: a table element cannot draw a window on millions of rows
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { answerable, complain, generation } from "../state/drop";
@@ -89,13 +91,13 @@ export function Grid<Row>({
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
   }, [frame]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: scrolling away from the active row must not bring it back
+  // Scrolling away from the active row must not bring it back.
   useLayoutEffect(() => {
     if (active === top - 1 || active === top + fits) scrollTo(active < top ? active : top + 1);
     else if (active < top || active > top + fits) scrollTo(active - (fits >> 1));
   }, [active, source, fits]);
   const activeRow = rowAt(active);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each row is told once
+  // Each row is told once.
   useEffect(() => activeRow && onRow?.(activeRow), [activeRow]);
   const onScroll = () => {
     const at = frame.current?.scrollTop ?? 0;

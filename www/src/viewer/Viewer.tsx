@@ -127,7 +127,7 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
     if (action) event.preventDefault();
     action?.();
   };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a selection made elsewhere is followed once, on arrival
+  // A selection made elsewhere is followed once, on arrival.
   useEffect(() => {
     if (selected) go(selected).catch(complain);
   }, []);
