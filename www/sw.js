@@ -12,7 +12,8 @@ self.addEventListener("fetch", (event) => {
   if (event.request.mode !== "navigate" || ![PAGE, `${PAGE}index.html`].includes(origin + pathname)) return;
   // The network comes first, so that a new release is never hidden behind an old one.
   const fresh = fetch(PAGE).then(async (response) => {
-    if (response.ok) await (await caches.open(CACHE)).put(PAGE, response.clone());
+    if (!response.ok) return (await caches.match(PAGE)) ?? response;
+    await (await caches.open(CACHE)).put(PAGE, response.clone());
     return response;
   });
   event.respondWith(fresh.catch(() => caches.match(PAGE)));

@@ -5,11 +5,11 @@ use crate::{
     host::{Browser, Link},
 };
 use serde::{Deserialize, Serialize};
-use tallyline::{Download, Entry, OutputKind, Request, Run, Setup, report::Report};
+use tallyline::{Download, Entry, OutputKind, Request, Run, Setup, Text, report::Report};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-/// A drop's files by path, and the settings that the page adds to it.
+/// A drop's files by path, after any that were handed over ahead, and the settings that the page adds to it.
 #[derive(Deserialize, Tsify)]
 pub struct Dropped {
     names: Vec<String>,
@@ -25,6 +25,7 @@ pub struct Dropped {
 pub struct Results {
     /// Its files are in order of urgency.
     report: Report,
+    /// The default ones. A file's tables are asked for when it is shown.
     downloads: Vec<Download>,
 }
 
@@ -33,11 +34,35 @@ pub struct Results {
 pub struct Session {
     pub(crate) host: Browser,
     run: Option<Run>,
+    /// The files of the run.
+    pub(crate) files: Vec<Entry>,
+    /// The files of the next run, as far as they have come, and their host.
+    next: (Browser, Vec<Entry>),
+    /// The outcome that the page was last told of.
+    told: Text,
 }
 
 impl Session {
     pub(crate) fn parts(&mut self) -> Answer<(&Browser, &mut Run)> {
         Ok((&self.host, self.run.as_mut().ok_or_else(|| JsError::new("nothing has been checked"))?))
+    }
+
+    fn current(&mut self) -> Answer<Results> {
+        let (_, run) = self.parts()?;
+        let report = run.report();
+        let (files, findings, ignored) =
+            (report.by_urgency().into_iter().cloned().collect(), report.findings.clone(), report.ignored.clone());
+        Ok(Results {
+            report: Report { files, findings, ignored, summary: report.summary.clone(), ..*report },
+            downloads: run.downloads().into_iter().filter(|download| download.default).collect(),
+        })
+    }
+
+    /// Text crosses to the page several times faster than thousands of objects do.
+    fn tell(&mut self) -> Answer<String> {
+        let results = self.current()?;
+        self.told = results.report.summary.clone();
+        Ok(serde_json::to_string(&results)?)
     }
 }
 
@@ -45,34 +70,51 @@ impl Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(link: Link) -> Session {
-        Session { host: Browser::new(link), run: None }
+        let host = Browser::new(link);
+        Session { next: (host.fresh(), Vec::new()), host, run: None, files: Vec::new(), told: Text::default() }
     }
 
-    /// Checks a drop, and forgets the one before it.
-    #[wasm_bindgen(unchecked_return_type = "Results")]
-    pub async fn check(&mut self, #[wasm_bindgen(unchecked_param_type = "Dropped")] dropped: JsValue) -> Answer {
+    /// Takes some of the next drop's files ahead of `check`. `first` forgets any that came before.
+    pub fn hand(&mut self, names: Vec<String>, blobs: Vec<web_sys::Blob>, first: bool) {
+        if first {
+            self.next = (self.host.fresh(), Vec::new());
+        }
+        let (host, files) = &mut self.next;
+        files.extend(names.into_iter().zip(blobs).map(|(name, blob)| Entry { name, blob: host.add(blob) }));
+    }
+
+    /// Checks a drop, and forgets the one before it. It gives the `Results` as JSON.
+    pub async fn check(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Dropped")] dropped: JsValue,
+    ) -> Answer<String> {
         let Dropped { names, blobs, anyway, edits, saved } = from_js(dropped)?;
-        (self.host, self.run) = (self.host.fresh(), None);
-        let files = names
-            .into_iter()
-            .zip(blobs.iter())
-            .map(|(name, file)| Entry { name, blob: self.host.add(file.unchecked_into()) });
-        let request = Request { files: files.collect(), today: today()?, anyway, edits, saved };
+        self.hand(names, blobs.iter().map(JsCast::unchecked_into).collect(), false);
+        let empty = (self.host.fresh(), Vec::new());
+        ((self.host, self.files), self.run) = (std::mem::replace(&mut self.next, empty), None);
+        let request = Request { files: self.files.clone(), today: today()?, anyway, edits, saved };
         self.run = Some(tallyline::check(&self.host, &request).await?);
-        self.results()
+        self.tell()
     }
 
     /// The report as it stands, since making an output can fail a file that has changed.
     #[wasm_bindgen(unchecked_return_type = "Results")]
     pub fn results(&mut self) -> Answer {
-        let (_, run) = self.parts()?;
-        let report = run.report();
-        let (files, findings, ignored) =
-            (report.by_urgency().into_iter().cloned().collect(), report.findings.clone(), report.ignored.clone());
-        to_js(&Results {
-            report: Report { files, findings, ignored, summary: report.summary.clone(), ..*report },
-            downloads: run.downloads(),
-        })
+        to_js(&self.current()?)
+    }
+
+    /// The `Results` as JSON, if a verdict has changed since they were last given.
+    pub fn revised(&mut self) -> Answer<Option<String>> {
+        let changed = self.run.as_ref().is_some_and(|run| run.report().summary != self.told);
+        changed.then(|| self.tell()).transpose()
+    }
+
+    /// A file's outputs that are written only when asked for.
+    #[wasm_bindgen(unchecked_return_type = "Download[]")]
+    pub fn tables(&mut self, file: &str) -> Answer {
+        let mut downloads = self.parts()?.1.downloads();
+        downloads.retain(|download| !download.default && download.file.as_deref() == Some(file));
+        to_js(&downloads)
     }
 
     /// Makes one path of the tree, or with `all` the default tree as a zip.

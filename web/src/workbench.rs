@@ -4,7 +4,7 @@ use crate::{
     convert::{Answer, from_js, to_js},
     session::Session,
 };
-use tallyline::{Setup, layout::Draft, profile::Profile, view};
+use tallyline::{Setup, layout::Draft, view};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -86,11 +86,16 @@ impl Session {
 
     #[wasm_bindgen(js_name = layoutToEdit, unchecked_return_type = "EditedLayout")]
     pub async fn layout_to_edit(&mut self, file: String, afresh: bool) -> Answer {
+        let files = self.files.clone();
         let (host, run) = self.parts()?;
-        to_js(&run.layout_to_edit(host, &file, afresh).await?)
+        to_js(&if afresh {
+            run.propose_layout(host, &file).await?
+        } else {
+            run.layout_to_edit(host, &file, &files).await?
+        })
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Preview")]
+    #[wasm_bindgen(unchecked_return_type = "LayoutPreview")]
     pub async fn preview(
         &mut self,
         file: String,
@@ -115,15 +120,15 @@ impl Session {
         to_js(&self.parts()?.1.setup_of(file)?)
     }
 
-    /// The profile as TOML, or why it cannot be used.
+    /// The profile as TOML, or why it cannot be used, for `file` if one is given.
     #[wasm_bindgen(js_name = profileText, unchecked_return_type = "{ Ok: string } | { Err: Finding }")]
     pub fn profile_text(
         &self,
         name: &str,
         #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
+        file: Option<String>,
     ) -> Answer {
-        let text = from_js::<Profile>(profile)?.to_toml();
-        to_js(&Profile::parse(name, &text).map(|_| text))
+        to_js(&view::profile_text(name, &from_js(profile)?, file.as_deref()))
     }
 
     pub fn claims(&self, #[wasm_bindgen(unchecked_param_type = "Setup")] setup: JsValue, file: &str) -> Answer<bool> {

@@ -1,6 +1,6 @@
 //! `report.html`: the report as evidence for a ticket or an auditor. It is self-contained and runs no script.
 
-use super::{Agreement, FileReport, Report};
+use super::{Agreement, FileReport, Gap, Report};
 use crate::{
     fields::date::Date,
     findings::{Finding, Rule, Severity},
@@ -9,11 +9,16 @@ use crate::{
 use quick_xml::escape::escape;
 
 const STYLE: &str = "body{font:13px/1.45 system-ui,sans-serif;color:#1b1f24;max-width:60rem;margin:2rem auto;padding:0 1rem}\
-h1{font-size:20px;margin:0}h2{font-size:15px;margin:1.6rem 0 .3rem;padding-top:.8rem;border-top:2px solid #1b1f24}\
-h3{font-size:13px;margin:1rem 0 .2rem}h2,h3{break-after:avoid}h2,td,p{overflow-wrap:anywhere}p{margin:.3rem 0}\
-table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}tr{break-inside:avoid}\
-th,td{text-align:left;vertical-align:top;padding:2px 12px 2px 0;border-bottom:1px solid #d5d9de}th{color:#555d66;font-weight:500}\
-.facts th{width:9rem}.brief td:not(:last-child){white-space:nowrap}.failed{color:#b3261e}@page{margin:15mm}@media print{body{margin:0;max-width:none}}";
+h1{font-size:1.6em;margin:0}h2{font-size:1.2em;margin:1.6em 0 .3em;padding-top:.7em;border-top:2px solid #1b1f24}\
+h3{font-size:1em;margin:1.2em 0 .2em}h2,h3,h2+p{break-after:avoid}h2,p,td{overflow-wrap:anywhere}p{margin:.3em 0}\
+table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}tr,.facts{break-inside:avoid}\
+th,td{text-align:left;vertical-align:top;padding:2px 1.2em 2px 0;border-bottom:1px solid #d5d9de}\
+th{color:#555d66;font-weight:500;white-space:nowrap}.facts th{width:11em}.text{width:40%}\
+.word,.number{overflow-wrap:normal}.number{text-align:right;white-space:nowrap}\
+.failed{color:#b3261e}@page{margin:15mm}@media print{body{font-size:8.5pt;margin:0;padding:0;max-width:none}}";
+
+/// A column's heading and its class. A word or a number is never broken across lines.
+type Column = (&'static str, &'static str);
 
 /// `digests` has the SHA-256 of each file, and `layouts` the layouts that were used.
 pub fn html(report: &Report, digests: &[Option<String>], layouts: &[&Layout], today: Date) -> String {
@@ -29,8 +34,11 @@ pub fn html(report: &Report, digests: &[Option<String>], layouts: &[&Layout], to
         today.day,
         env!("CARGO_PKG_VERSION"),
     );
+    let listed = report.by_urgency().into_iter().filter(|_| report.files.len() > 1);
+    let rows = listed.map(|file| [verdict(file), file.name.clone(), number(file.records), file.summary.en.clone()]);
+    table(&mut out, "Files", [("Verdict", "word"), ("File", ""), ("Records", "number"), ("Why", "text")], rows);
     findings(&mut out, &report.findings);
-    table(&mut out, "Files with no role", "", ["Name"], report.ignored.iter().map(|name| [name.clone()]));
+    table(&mut out, "Files with no role", [("Name", "")], report.ignored.iter().map(|name| [name.clone()]));
     report.files.iter().zip(digests).for_each(|(report, digest)| file(&mut out, report, digest));
     for layout in layouts {
         out += &format!("<h2>Layout {}</h2>\n", escape(&layout.name));
@@ -46,23 +54,23 @@ pub fn html(report: &Report, digests: &[Option<String>], layouts: &[&Layout], to
                     rules.join("; "),
                 ]
             });
-            table(
-                &mut out,
-                &format!("{} {}", kind.role.word(), kind.label()),
-                "brief",
-                ["Field", "Start", "Length", "Type", "Rule"],
-                rows,
-            );
+            let columns =
+                [("Field", "word"), ("Start", "number"), ("Length", "number"), ("Type", "word"), ("Rule", "text")];
+            table(&mut out, &format!("{} {}", kind.role.word(), kind.label()), columns, rows);
         }
     }
     out + "</html>\n"
 }
 
+fn verdict(file: &FileReport) -> String {
+    file.verdict.word().to_uppercase() + if file.is_ng() { ", NG" } else { "" }
+}
+
 fn file(out: &mut String, file: &FileReport, digest: &Option<String>) {
-    let verdict = file.verdict.word();
+    let class = if file.is_ng() { "failed" } else { file.verdict.word() };
     *out += &format!(
-        "<h2><span class=\"{verdict}\">{}</span> {}</h2>\n<p>{}</p>\n<table class=\"facts\">",
-        verdict.to_uppercase(),
+        "<h2><span class=\"{class}\">{}</span> {}</h2>\n<p>{}</p>\n<table class=\"facts\">",
+        verdict(file),
         escape(&file.name),
         escape(&file.summary.en)
     );
@@ -120,13 +128,25 @@ fn file(out: &mut String, file: &FileReport, digest: &Option<String>) {
             figure.group.clone(),
             number(figure.record),
             figure.field.clone(),
-            figure.rule.clone(),
             declared,
             computed,
             result.to_owned(),
+            figure.rule.clone(),
         ]
     });
-    table(out, "Control figures", "", ["Group", "Record", "Field", "Rule", "Declared", "Computed", "Result"], figures);
+    // A digest is too long to keep on one line.
+    let is_long = file.figures.iter().any(|figure| figure.declared.as_ref().is_some_and(|value| value.len() > 24));
+    let value = if is_long { "" } else { "number" };
+    let columns = [
+        ("Group", "word"),
+        ("Record", "number"),
+        ("Field", "word"),
+        ("Declared", value),
+        ("Computed", value),
+        ("Result", "word"),
+        ("Rule", ""),
+    ];
+    table(out, "Control figures", columns, figures);
     out.extend(
         (file.figures_omitted > 0)
             .then(|| format!("<p>{} more figures were checked and are not listed.</p>\n", file.figures_omitted)),
@@ -135,7 +155,15 @@ fn file(out: &mut String, file: &FileReport, digest: &Option<String>) {
         .into_iter()
         .flat_map(|it| &it.rows)
         .map(|row| [&row.item, &row.source, &row.target, &row.diff, row.result.word()].map(str::to_owned));
-    table(out, "Reconciliation", "brief", ["Item", "Source", "Target", "Difference", "Result"], rows);
+    let columns =
+        [("Item", "word"), ("Source", "number"), ("Target", "number"), ("Difference", "number"), ("Result", "word")];
+    table(out, "Reconciliation", columns, rows);
+    if let Some(Gap { missing, extra, changed, total }) =
+        reconciliation.filter(|_| file.is_ng()).and_then(|it| it.gap.as_ref())
+    {
+        *out +=
+            &format!("<p>The amounts differ by {total}: {missing} missing, {extra} extra and {changed} changed.</p>\n");
+    }
 }
 
 fn number(number: Option<u64>) -> String {
@@ -156,26 +184,26 @@ fn findings(out: &mut String, findings: &[Finding]) {
             format!("{} {next}", finding.message),
         ]
     });
-    table(out, "Findings", "brief", ["Severity", "Rule", "Record", "Offset", "Places", "Message"], rows);
+    let columns = [
+        ("Severity", "word"),
+        ("Rule", "word"),
+        ("Record", "number"),
+        ("Offset", "number"),
+        ("Places", "number"),
+        ("Message", ""),
+    ];
+    table(out, "Findings", columns, rows);
 }
 
 /// A titled table, if it has rows.
-fn table<const N: usize>(
-    out: &mut String,
-    title: &str,
-    class: &str,
-    headings: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) {
-    let cells = |tag: &str, cells: [&str; N]| {
-        format!("<tr>{}</tr>\n", cells.map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).concat())
+fn table<const N: usize>(out: &mut String, title: &str, columns: [Column; N], rows: impl Iterator<Item = [String; N]>) {
+    let row = |tag: &str, cells: [&str; N]| {
+        let cell = |(cell, (_, class)): (&str, Column)| format!("<{tag} class=\"{class}\">{}</{tag}>", escape(cell));
+        format!("<tr>{}</tr>\n", cells.into_iter().zip(columns).map(cell).collect::<String>())
     };
-    let body: String = rows.map(|row| cells("td", row.each_ref().map(String::as_str))).collect();
+    let body: String = rows.map(|cells| row("td", cells.each_ref().map(String::as_str))).collect();
     if !body.is_empty() {
-        *out += &format!(
-            "<h3>{}</h3>\n<table class=\"{class}\"><thead>{}</thead>{body}</table>\n",
-            escape(title),
-            cells("th", headings)
-        );
+        let head = row("th", columns.map(|(heading, _)| heading));
+        *out += &format!("<h3>{}</h3>\n<table><thead>{head}</thead>{body}</table>\n", escape(title));
     }
 }

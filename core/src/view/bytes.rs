@@ -195,9 +195,9 @@ impl Run {
         focus: u64,
     ) -> Result<(Vec<RawRecord>, u64)> {
         let (body, mut drawn, mut last) = (&self.files[self.index(file)?].verified.body, Vec::new(), 0);
-        let (blob, parts) = match body {
-            Body::Fixed(shape, parts) => (shape.blob, parts),
-            Body::Delimited(dialect, parts) => (dialect.blob, parts),
+        let (blob, parts, records_end, encoding) = match body {
+            Body::Fixed(shape, parts) => (shape.blob, parts, shape.end, shape.encoding),
+            Body::Delimited(dialect, parts) => (dialect.blob, parts, dialect.end, dialect.encoding),
             Body::Other => return Ok((drawn, 0)),
         };
         for part in &parts[parts.partition_point(|part| part.cursor.records < first).saturating_sub(1)..] {
@@ -247,6 +247,14 @@ impl Run {
             if drawn.len() >= count {
                 break;
             }
+        }
+        // The final line end, and whatever idles after it, belong to no record and are shown with the last.
+        if let Some(record) = drawn.last_mut().filter(|raw| raw.offset + raw.hex.len() as u64 / 2 == records_end) {
+            let bytes = read(host, blob, records_end..blob.size.min(records_end + CONTEXT)).await?;
+            let rest = draw(&Codec::new(encoding), &bytes, records_end, Vec::new(), 0);
+            record.pieces.extend(rest.pieces);
+            record.hex += &rest.hex;
+            record.omitted.1 = (blob.size - records_end) as usize - bytes.len();
         }
         Ok((drawn, last))
     }

@@ -2,14 +2,15 @@
 
 use super::{RawRecord, bytes::draw_fixed, propose};
 use crate::{
-    Finding, Run,
+    Entry, Finding, Run,
     fields::{encoding::Encoding, guess},
     frame::{
         content::Content,
         fixed::{Framing, Reader, Record, Scratch, Shape},
     },
-    host::{Error, Host, Result, Stop, Window},
+    host::{Error, Host, Result, Stop, Window, read_all},
     layout::{self, Draft, Layout, Role, Type},
+    limits::SETTINGS_BYTES,
     plan::{
         Format,
         profile::{Overlaps, Profile},
@@ -34,7 +35,7 @@ data! {
     }
 
     /// A file's first and last records under a draft.
-    pub struct Preview {
+    pub struct LayoutPreview {
         /// What is wrong with the draft.
         pub findings: Vec<Finding>,
         /// The encoding that it is read in.
@@ -56,18 +57,21 @@ data! {
 impl Draft {
     /// Reads a table that was copied from a specification or a spreadsheet, and fills in its positions.
     pub fn from_pasted(text: &str) -> std::result::Result<Draft, Finding> {
-        let mut draft = layout::read::pasted(text)?;
-        for record in &mut draft.records {
-            let options = layout::build::Options { allow_overlaps: true, ..Default::default() };
-            let placed =
-                layout::build::fields::place("", record, record.length.or(draft.length), options, &mut Vec::new());
-            let whole = placed.iter().filter(|field| !field.type_name.is_empty()).count() == record.fields.len();
-            for (field, placed) in record.fields.iter_mut().zip(placed).filter(|_| whole) {
-                (field.start, field.length) = (Some(placed.start + 1), Some(placed.length));
-            }
-        }
-        Ok(draft)
+        layout::read::pasted(text).map(placed)
     }
+}
+
+/// Fills in the positions that a table leaves to be worked out.
+fn placed(mut draft: Draft) -> Draft {
+    for record in &mut draft.records {
+        let options = layout::build::Options { allow_overlaps: true, ..Default::default() };
+        let placed = layout::build::fields::place("", record, record.length.or(draft.length), options, &mut Vec::new());
+        let whole = placed.iter().filter(|field| !field.type_name.is_empty()).count() == record.fields.len();
+        for (field, placed) in record.fields.iter_mut().zip(placed).filter(|_| whole) {
+            (field.start, field.length) = (Some(placed.start + 1), Some(placed.length));
+        }
+    }
+    draft
 }
 
 /// The layout's draft with its places, and the rules that were recognised, written out.
@@ -101,18 +105,35 @@ impl Run {
         Ok((content?, checked.plan.settings.profile.clone()))
     }
 
-    /// The layout that a file is read with. If it has none, or `afresh`, one is proposed from its data.
-    pub async fn layout_to_edit(&self, host: &dyn Host, file: &str, afresh: bool) -> Result<EditedLayout> {
-        if let (Format::Fixed(layout, _), false) = (&self.files[self.index(file)?].plan.format, afresh) {
+    /// The layout that a file is read with, else the one that could not be used, else a proposal.
+    /// `files` are those of the drop.
+    pub async fn layout_to_edit(&self, host: &dyn Host, file: &str, files: &[Entry]) -> Result<EditedLayout> {
+        let plan = &self.files[self.index(file)?].plan;
+        if let Format::Fixed(layout, _) = &plan.format {
             return Ok(EditedLayout { draft: spelled_out(layout), proposed: false, editable: is_table(layout) });
         }
+        let errors = || self.report().findings.iter().filter(|finding| finding.is_error());
+        let is_refused = |name: &str| errors().any(|finding| finding.message.starts_with(&format!("{name}: ")));
+        let carried = plan.settings.files.iter().filter(|(name, _)| is_refused(name));
+        let mut tables: Vec<_> = carried.map(|(name, text)| layout::read::table(name, text.as_bytes())).collect();
+        for entry in files.iter().filter(|entry| entry.blob.size <= SETTINGS_BYTES && is_refused(&entry.name)) {
+            tables.push(layout::read::table(&entry.name, &read_all(host, entry.blob).await?));
+        }
+        match tables.into_iter().flatten().next() {
+            Some(draft) => Ok(EditedLayout { draft: placed(draft), proposed: false, editable: true }),
+            None => self.propose_layout(host, file).await,
+        }
+    }
+
+    /// A layout made from the file's data alone.
+    pub async fn propose_layout(&self, host: &dyn Host, file: &str) -> Result<EditedLayout> {
         let (content, profile) = self.open_again(host, file).await?;
         let draft = propose::layout(host, &content, encoding_of(&content, &profile, false)).await?;
         Ok(EditedLayout { draft, proposed: true, editable: true })
     }
 
     /// Reads a file's first and last records by a draft. It gives no verdict.
-    pub async fn preview(&self, host: &dyn Host, file: &str, draft: &Draft) -> Result<Preview> {
+    pub async fn preview(&self, host: &dyn Host, file: &str, draft: &Draft) -> Result<LayoutPreview> {
         let (content, profile) = self.open_again(host, file).await?;
         let findings = crate::plan::load("layout.md", draft.to_markdown().as_bytes(), &profile)
             .map_or_else(|findings| findings, |(layout, _)| layout.findings);
@@ -134,7 +155,7 @@ impl Run {
         );
         let binary = loaded.as_ref().is_ok_and(|(layout, _)| layout.has_binary_fields());
         let encoding = encoding_of(&content, loaded.as_ref().map_or(&profile, |(_, merged)| merged), binary);
-        let mut preview = Preview { findings, encoding: encoding.into(), records: None, strays: Vec::new() };
+        let mut preview = LayoutPreview { findings, encoding: encoding.into(), records: None, strays: Vec::new() };
         let tail = content.tail(host, TAIL).await?;
         let shape = loaded.ok().and_then(|(layout, merged)| {
             Shape::probe(&Arc::new(layout), &merged, encoding, &content, &tail, &mut Vec::new()).ok()

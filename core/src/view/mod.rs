@@ -8,9 +8,9 @@ mod setup;
 mod summary;
 
 pub use bytes::{Glyphs, Piece, RawRecord};
-pub use editor::{EditedLayout, Preview, PreviewRow};
+pub use editor::{EditedLayout, LayoutPreview, PreviewRow};
 pub use search::{Filter, Hit};
-pub use setup::{FileSetup, encodings};
+pub use setup::{FileSetup, encodings, profile_text};
 pub use summary::ColumnSummary;
 
 use crate::{

@@ -11,7 +11,8 @@ use std::ops::Range;
 
 const SAMPLE_LINES: usize = 2000;
 /// More codes than this among the middle lines are data, not record types.
-const MOST_CODES: usize = 6;
+const MOST_CODES: u64 = 6;
+const LONGEST_CODE: usize = 2;
 /// The longest record that is looked for in a file with no line ends.
 const LONGEST_PERIOD: usize = 4096;
 
@@ -28,25 +29,27 @@ impl Cutter {
         let head = content.window().bytes.trim_ascii_end();
         let ends: &[u8] = if encoding.is_ebcdic() { &[0x15, 0x25] } else { b"\n\r" };
         let end = ends.iter().copied().find(|end| head.contains(end));
-        let size = content.blob.size as usize - content.bom();
+        let size = content.blob.size - content.bom() as u64;
         // With no line ends, a record's length divides the file's and makes digits fall under digits.
-        let class = |byte: u8| (encoding.to_ascii(byte).is_ascii_digit(), byte == encoding.space());
-        let likeness = |length: usize| {
+        let class =
+            |byte: u8, spaces: bool| (encoding.to_ascii(byte).is_ascii_digit(), spaces && byte == encoding.space());
+        let likeness = |length: usize, spaces: bool| {
             let pairs = head.iter().zip(&head[length..]).take(16 << 10);
-            pairs.clone().filter(|(a, b)| class(**a) == class(**b)).count() * 100 / pairs.len()
+            pairs.clone().filter(|(a, b)| class(**a, spaces) == class(**b, spaces)).count() * 100 / pairs.len()
         };
         let periods = || {
             (8..=LONGEST_PERIOD.min(head.len() / 2))
-                .filter(|length| end.is_none() && (0..3).any(|idle| (size - idle).is_multiple_of(*length)))
+                .filter(|length| end.is_none() && (0..3).any(|idle| (size - idle).is_multiple_of(*length as u64)))
         };
-        let best = periods().map(likeness).max().unwrap_or(0);
-        Cutter {
-            encoding,
-            end,
-            length: periods()
-                .find(|&length| likeness(length) + 3 >= best)
-                .unwrap_or(head.len().clamp(1, LONGEST_PERIOD)),
-        }
+        // Texts of one length can come round every few records, so a part of the best length may do nearly as well.
+        let length = periods().rev().max_by_key(|&length| likeness(length, true)).and_then(|best| {
+            let is_near = |length, spaces, slack| likeness(length, spaces) + slack >= likeness(best, spaces);
+            periods().find(|&length| {
+                is_near(length, true, 3)
+                    || best.is_multiple_of(length) && is_near(length, false, 3) && is_near(length, true, 20)
+            })
+        });
+        Cutter { encoding, end, length: length.unwrap_or(head.len().clamp(1, LONGEST_PERIOD)) }
     }
 
     /// Visits each whole record that is not blank, and says how many bytes they took.
@@ -77,22 +80,34 @@ impl Cutter {
     }
 }
 
+/// What every record starts with before the byte that tells its type, as the `0` of `01`, `02` and `09`.
+fn common_lead(content: &Content, cutter: Cutter) -> Vec<u8> {
+    let mut starts = Vec::new();
+    cutter.each(content.window().bytes, content.window().last, |line| {
+        starts.push(cutter.ascii(&line[..line.len().min(LONGEST_CODE)]));
+    });
+    let Some((first, rest)) = starts.split_first() else { return Vec::new() };
+    let shared = (0..first.len()).find(|&at| rest.iter().any(|start| start.get(at) != first.get(at)));
+    first[..shared.unwrap_or(0)].to_vec()
+}
+
 /// What one pass over the whole file shows.
 struct Census {
-    /// By first byte: how many records, and the sum of the digits in each of their columns.
+    /// By the byte that tells their type: how many records, and the sum of the digits in each of their columns.
     by_code: Vec<(u64, Vec<u64>)>,
     first_lines: Vec<Vec<u8>>,
     last: Vec<u8>,
 }
 
-async fn census(host: &dyn Host, content: &Content, cutter: Cutter) -> Result<Census> {
+async fn census(host: &dyn Host, content: &Content, cutter: Cutter, code_at: usize) -> Result<Census> {
     host.begin(Stage::Search, &content.name, content.blob.size);
     let mut census = Census { by_code: vec![(0, Vec::new()); 256], first_lines: Vec::new(), last: Vec::new() };
     let (mut input, zero) =
         (Input::onward(host, content.blob, content.bom() as u64..content.blob.size), cutter.encoding.zero());
     while input.more().await? {
         let used = cutter.each(input.window().bytes, input.window().last, |line| {
-            let (count, sums) = &mut census.by_code[usize::from(cutter.encoding.to_ascii(line[0]))];
+            let code = line.get(code_at).map_or(0, |&byte| cutter.encoding.to_ascii(byte));
+            let (count, sums) = &mut census.by_code[usize::from(code)];
             *count += 1;
             sums.resize(sums.len().max(line.len().min(LONGEST_PERIOD)), 0);
             sums.iter_mut().zip(line).for_each(|(sum, byte)| {
@@ -108,19 +123,26 @@ async fn census(host: &dyn Host, content: &Content, cutter: Cutter) -> Result<Ce
 }
 
 pub async fn layout(host: &dyn Host, content: &Content, encoding: Encoding) -> Result<Draft> {
-    let Census { by_code, first_lines, last } = census(host, content, Cutter::new(content, encoding)).await?;
+    let cutter = Cutter::new(content, encoding);
+    let lead = common_lead(content, cutter);
+    let Census { by_code, first_lines, last } = census(host, content, cutter, lead.len()).await?;
+    let spelled = |code: u8| String::from_utf8_lossy(&[&lead[..], &[code]].concat()).into_owned();
     let count = |code: u8| by_code[usize::from(code)].0;
     let codes: Vec<u8> = (0..=255).filter(|&code| count(code) > 0).collect();
     let all: u64 = codes.iter().map(|&code| count(code)).sum();
-    let once = |line: Option<&Vec<u8>>| {
-        line?.first().copied().filter(|&code| count(code) == 1 && all > 2 && codes.len() <= MOST_CODES + 2)
-    };
+    // Where most lines start differently, their first bytes are data.
+    let few_codes = all > 2 && codes.len() <= 2 + (all / 3).min(MOST_CODES) as usize;
+    let once = |line: Option<&Vec<u8>>| line?.get(lead.len()).copied().filter(|&code| few_codes && count(code) == 1);
     let (header, trailer) = (once(first_lines.first()), once(Some(&last)));
     let lines_of = |code: Option<u8>| {
-        first_lines.iter().filter(|line| code.is_none_or(|code| line[0] == code)).map(Vec::as_slice).collect::<Vec<_>>()
+        first_lines
+            .iter()
+            .filter(|line| code.is_none_or(|code| line.get(lead.len()) == Some(&code)))
+            .map(Vec::as_slice)
+            .collect::<Vec<_>>()
     };
-    let coded =
-        (header.is_some() || trailer.is_some()) && codes.iter().all(|code| code.is_ascii_graphic() && *code != b'"');
+    let coded = (header.is_some() || trailer.is_some())
+        && codes.iter().chain(&lead).all(|code| code.is_ascii_graphic() && *code != b'"');
     let (mut records, mut figures) = (Vec::new(), vec![(all.to_string(), "count(*)".to_owned())]);
     let kinds: Vec<Option<u8>> = if coded {
         codes.iter().filter(|&&code| Some(code) != trailer).map(|&code| Some(code)).collect()
@@ -129,7 +151,7 @@ pub async fn layout(host: &dyn Host, content: &Content, encoding: Encoding) -> R
     };
     for code in kinds {
         let role = if code.is_some() && code == header { Role::Header } else { Role::Data };
-        let record = record(role, code, fields(&lines_of(code), code.is_some()));
+        let record = record(role, code.map(spelled), fields(&lines_of(code), code.map_or(0, |_| lead.len() + 1)));
         if let Some(code) = code.filter(|_| role == Role::Data) {
             figures.push((count(code).to_string(), format!("count({})", record.brackets)));
             for field in record.fields.iter().filter(|field| field.kind == "NUM") {
@@ -151,7 +173,9 @@ pub async fn layout(host: &dyn Host, content: &Content, encoding: Encoding) -> R
     let data = all - u64::from(header.is_some()) - u64::from(trailer.is_some());
     figures.insert(0, (data.to_string(), "count(data)".to_owned()));
     records.extend(
-        trailer.filter(|_| coded).map(|code| record(Role::Trailer, Some(code), trailer_fields(&last, &figures))),
+        trailer
+            .filter(|_| coded)
+            .map(|code| record(Role::Trailer, Some(spelled(code)), trailer_fields(&last, lead.len() + 1, &figures))),
     );
     records.sort_by_key(|record| record.role as u8);
     Ok(Draft { title: "Layout".to_owned(), records, ..Draft::default() })
@@ -160,7 +184,7 @@ pub async fn layout(host: &dyn Host, content: &Content, encoding: Encoding) -> R
 /// A stretch of a record, its type, and its rule.
 type Stretch = (Range<usize>, &'static str, String);
 
-fn record(role: Role, code: Option<u8>, stretches: Vec<Stretch>) -> DraftRecord {
+fn record(role: Role, code: Option<String>, stretches: Vec<Stretch>) -> DraftRecord {
     let field = |(at, (range, kind, check)): (usize, Stretch)| {
         let name = match kind {
             "CODE" => "REC_TYPE".to_owned(),
@@ -180,7 +204,7 @@ fn record(role: Role, code: Option<u8>, stretches: Vec<Stretch>) -> DraftRecord 
         }
     };
     let brackets =
-        code.map(char::from).map(|code| if code.is_alphanumeric() { code.to_string() } else { format!("\"{code}\"") });
+        code.clone().map(|code| if code.chars().all(char::is_alphanumeric) { code } else { format!("\"{code}\"") });
     DraftRecord {
         depth: 2,
         role,
@@ -190,7 +214,7 @@ fn record(role: Role, code: Option<u8>, stretches: Vec<Stretch>) -> DraftRecord 
     }
 }
 
-fn fields(lines: &[&[u8]], coded: bool) -> Vec<Stretch> {
+fn fields(lines: &[&[u8]], code_length: usize) -> Vec<Stretch> {
     let width = lines.iter().map(|line| line.len()).max().unwrap_or(0).max(1);
     let byte = |line: &[u8], at: usize| line.get(at).copied().unwrap_or(b' ');
     let share =
@@ -223,8 +247,8 @@ fn fields(lines: &[&[u8]], coded: bool) -> Vec<Stretch> {
             .all(|line| crate::fields::decimal::Decimal::parse(line[from..=end].trim_ascii_start()).is_some())
             .then(|| digits_end(end))
     };
-    let (mut stretches, mut at) = (Vec::new(), usize::from(coded));
-    stretches.extend(coded.then(|| (0..1, "CODE", String::new())));
+    let (mut stretches, mut at) = (Vec::new(), code_length);
+    stretches.extend((at > 0).then(|| (0..at, "CODE", String::new())));
     while at < width {
         let (end, kind) = match spaced_number(at) {
             _ if !lines.is_empty() && is_date(at) => (at + 8, "DATE"),
@@ -266,8 +290,8 @@ fn fields(lines: &[&[u8]], coded: bool) -> Vec<Stretch> {
 }
 
 /// Finds the figures, each as its digits and its rule, in the trailer. Digits that none explains get no rule.
-fn trailer_fields(line: &[u8], figures: &[(String, String)]) -> Vec<Stretch> {
-    let (mut stretches, mut at) = (vec![(0..1, "CODE", String::new())], 1);
+fn trailer_fields(line: &[u8], code_length: usize, figures: &[(String, String)]) -> Vec<Stretch> {
+    let (mut stretches, mut at) = (vec![(0..code_length, "CODE", String::new())], code_length);
     while at < line.len() {
         let run = |from: usize, test: fn(&u8) -> bool| from + line[from..].iter().take_while(|byte| test(byte)).count();
         let first = run(run(at, |byte| *byte == b' '), |byte| *byte == b'0');

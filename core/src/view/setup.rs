@@ -3,6 +3,7 @@
 use crate::{
     Run, Setup,
     fields::encoding::Encoding,
+    findings::{Finding, Text, catalogue::drop as say, quoted},
     host::Result,
     plan::{Format, names, profile::Profile},
     report::data,
@@ -24,6 +25,18 @@ data! {
 /// The encodings to choose among.
 pub fn encodings() -> Vec<&'static str> {
     Encoding::choices()
+}
+
+/// A profile as TOML, or why it cannot be used. The settings of a file must go on applying to it.
+pub fn profile_text(name: &str, profile: &Profile, file: Option<&str>) -> std::result::Result<String, Finding> {
+    let text = profile.to_toml();
+    match Profile::parse(name, &text)?.pattern.zip(file) {
+        Some((pattern, file)) if !names::matches(&pattern, file) => {
+            let wanted = Text { en: format!("a pattern that fits {file}"), ko: format!("{file}에 맞는 패턴") };
+            Err(say::profile_value(name, "match", quoted(&pattern), wanted))
+        }
+        _ => Ok(text),
+    }
 }
 
 impl Run {

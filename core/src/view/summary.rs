@@ -142,7 +142,9 @@ impl Run {
         {
             tallies.iter_mut().zip(more).for_each(|(tally, more)| tally.merge(more));
         }
-        let may_be_number = |kind: &ColumnType| !table.rows.is_typed() || matches!(kind, ColumnType::Number { .. });
+        // A filter's rows are staged, which gives them no types that their table lacks.
+        let is_typed = self.files[self.index(&rowset.file)?].verified.tables[rowset.table].rows.is_typed();
+        let may_be_number = |kind: &ColumnType| !is_typed || matches!(kind, ColumnType::Number { .. });
         Ok(tallies
             .into_iter()
             .zip(table.columns())

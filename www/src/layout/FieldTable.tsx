@@ -1,6 +1,6 @@
 import type { DraftField, Finding, PreviewRow } from "../engine/engine";
 import { Scroller } from "../shell/Scroller";
-import { message, t } from "../state/preferences";
+import { t } from "../state/preferences";
 import { blank, endOf, moved, packed } from "./changes";
 
 interface Props {
@@ -11,9 +11,10 @@ interface Props {
   origin: number;
   /** Changes with the same `gesture` in a row are undone together. */
   change(fields: DraftField[], gesture?: string): void;
+  rename(at: number, name: string): void;
 }
 
-export function FieldTable({ fields, rows, findings, origin, change }: Props) {
+export function FieldTable({ fields, rows, findings, origin, change, rename }: Props) {
   const headings = {
     name: t("Name", "이름"),
     type: t("Type", "타입"),
@@ -38,7 +39,7 @@ export function FieldTable({ fields, rows, findings, origin, change }: Props) {
           spellcheck={false}
           list={key === "type" ? "types" : undefined}
           value={field[key]}
-          onInput={(event) => set(key, event.currentTarget.value)}
+          onInput={({ currentTarget: { value } }) => (key === "name" ? rename(at, value) : set(key, value))}
         />
       </td>
     );
@@ -82,8 +83,8 @@ export function FieldTable({ fields, rows, findings, origin, change }: Props) {
           {button("↓", t("Move down", "아래로"), () => moved(fields, at, at + 1))}
           {button("✕", t("Delete", "삭제"), () => fields.toSpliced(at, 1))}
         </td>
-        <td class={faults.length > 0 ? "faulty uncut" : shown?.[2] === false ? "mono faulty" : "mono"}>
-          {faults[0] ? message(faults[0]).replace(/^layout\.md: /, "") : shown && `${shown[2] ? "" : "✕ "}${shown[1]}`}
+        <td class={shown?.[2] === false ? "value mono faulty" : "value mono"} title={shown?.[1]}>
+          {shown && `${shown[2] ? "" : "✕ "}${shown[1]}`}
         </td>
       </tr>
     );

@@ -4,7 +4,7 @@ import type { DraftField, RawRecord } from "../engine/engine";
 import { Scroller } from "../shell/Scroller";
 import { t } from "../state/preferences";
 import { Bytes, cells, Ruler } from "../viewer/Bytes";
-import { endOf, startOf } from "./changes";
+import { endOf, startOf, uneven } from "./changes";
 
 interface Props {
   fields: DraftField[];
@@ -12,10 +12,11 @@ interface Props {
   /** The names of the fields as the core read them. */
   names: string[];
   origin: number;
+  editable: boolean;
   toggle(position: number): void;
 }
 
-export function Strip({ fields, records, names, origin, toggle }: Props) {
+export function Strip({ fields, records, names, origin, editable, toggle }: Props) {
   const cursor = useSignal<number | null>(null);
   const length = Math.min(
     4096,
@@ -44,6 +45,7 @@ export function Strip({ fields, records, names, origin, toggle }: Props) {
         role="slider"
         tabIndex={0}
         aria-label={label}
+        title={label}
         aria-valuemin={origin}
         aria-valuemax={length + origin}
         aria-valuenow={(cursor.value ?? 1) - 1 + origin}
@@ -66,10 +68,18 @@ export function Strip({ fields, records, names, origin, toggle }: Props) {
                 title={field.name}
                 style={{ left: cells(startOf(field) - 1), width: cells(field.length ?? 0) }}
               >
-                {names.includes(field.name.trim()) ? field.name : ""}
+                <small>{names.includes(field.name.trim()) && (field.length ?? 0) > 2 ? field.name : ""}</small>
               </span>
             ))}
         </div>
+        {editable &&
+          uneven(fields).map(([kind, start, end]) => (
+            <span
+              key={`${kind} ${start} ${end}`}
+              class={kind}
+              style={{ left: cells(start - 1), width: cells(Math.min(end, length + 1) - start) }}
+            />
+          ))}
         <Ruler first={origin} length={length} />
         {records.map((raw) => (
           <Bytes key={raw.offset} raw={raw} />

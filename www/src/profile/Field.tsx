@@ -11,6 +11,8 @@ interface Props {
   value: unknown;
   /** What applies when the key is not set. */
   usual: string;
+  /** `usual` was worked out from the file, and is no fixed default. */
+  found: boolean;
   encodings: string[];
   set(value: unknown): void;
 }
@@ -23,11 +25,13 @@ const words = (text: string): string[] =>
 
 /** Rows of text cells, with an empty one at the end to add to. */
 function Rows({
+  name,
   label,
   hints,
   initial,
   set,
 }: {
+  name: string;
   label: string;
   hints: string[];
   initial: string[][];
@@ -44,6 +48,8 @@ function Rows({
         <div key={at} class="row">
           {hints.map((hint, cell) => (
             <input
+              id={at === 0 && cell === 0 ? `key-${name}` : undefined}
+              data-key={at === 0 && cell === 0 ? name : undefined}
               key={hint}
               type="text"
               aria-label={`${label}: ${hint} ${at + 1}`}
@@ -58,12 +64,13 @@ function Rows({
   );
 }
 
-function Input({ name, label, control, value, usual, encodings, set }: Props) {
+function Input({ name, label, control, value, usual, found, encodings, set }: Props) {
   const common = { id: `key-${name}`, "data-key": name };
   if (control === "map") {
     const keep = (rows: string[][]) => set(rows.length > 0 ? Object.fromEntries(rows) : null);
     return (
       <Rows
+        name={name}
         label={label}
         hints={[t("name", "이름"), t("value", "값")]}
         initial={Object.entries(value ?? {})}
@@ -79,17 +86,25 @@ function Input({ name, label, control, value, usual, encodings, set }: Props) {
     ]);
     const keep = (rows: string[][]) =>
       set(rows.length > 0 ? rows.map(([match, by, days]) => ({ match, by, days: days ? words(days) : null })) : null);
-    return <Rows label={label} hints={["SALES_*", "07:30", "mon, tue"]} initial={initial} set={keep} />;
+    return <Rows name={name} label={label} hints={["SALES_*", "07:30", "mon, tue"]} initial={initial} set={keep} />;
   }
-  if (control === "text" || control === "number" || control === "list") {
-    const read = { text: (text: string) => text, number: (text: string) => Math.trunc(Number(text)), list: words }[
-      control
-    ];
+  if (control === "text" || control === "number" || control === "signed" || control === "list") {
+    const read = { text: String, number: Number, signed: Number, list: words }[control];
     const shown = Array.isArray(value) ? value.join(", ") : String(value ?? "");
-    const change = ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }) =>
-      set(value === "" ? null : read(value));
+    const change = ({ currentTarget: input }: { currentTarget: HTMLInputElement }) =>
+      input.reportValidity() && set(input.value === "" ? null : read(input.value));
     const own = { ...common, spellcheck: false, placeholder: usual, defaultValue: shown, onChange: change };
-    return control === "number" ? <input type="number" {...own} /> : <input type="text" {...own} />;
+    const isText = control === "text" || control === "list";
+    return isText ? (
+      <input type="text" {...own} />
+    ) : (
+      <input
+        type="number"
+        min={control === "number" ? 0 : -1e9}
+        max={name === "control.decimals" ? 255 : 1e9}
+        {...own}
+      />
+    );
   }
   const choices =
     control === "yes-no"
@@ -106,7 +121,9 @@ function Input({ name, label, control, value, usual, encodings, set }: Props) {
         set(value === "" ? null : control === "yes-no" ? value === "true" : value)
       }
     >
-      <option value="">{usual ? `${t("automatic", "자동")}: ${word(usual)}` : t("automatic", "자동")}</option>
+      <option value="">
+        {usual ? `${word(usual)} (${found ? t("guessed", "추정") : t("default", "기본값")})` : t("automatic", "자동")}
+      </option>
       {choices.map((choice) => (
         <option key={choice} value={choice}>
           {word(choice)}

@@ -1,13 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { core, type FileReport, type Finding, type Profile, type Setup } from "../engine/engine";
+import { editing } from "../layout/editing";
 import { FindingLine } from "../results/Findings";
 import { complain, files } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { t } from "../state/preferences";
 import { save, saved } from "../state/saved";
-import { changeProfile, settingsOf } from "../state/settings";
+import { changeProfile, settingsOf, settled } from "../state/settings";
+import { useEncodings } from "./EncodingChoice";
 import { Field } from "./Field";
-import { GENERAL, type Key, SECTIONS } from "./keys";
+import { GENERAL, type Key, SECTIONS, SWITCHES } from "./keys";
 import { downloadSetup, SavedProfiles } from "./SavedProfiles";
 
 type Values = Record<string, unknown>;
@@ -43,19 +45,26 @@ async function standalone(file: FileReport, name: string): Promise<Setup | Findi
 }
 
 export function Settings({ file }: { file: FileReport }) {
-  const first = useFetched(file.name, () => settingsOf(file.name));
-  const encodings = useFetched("encodings", () => core.encodings()) ?? [];
+  const first = useFetched(file.name, () => settled().then(() => settingsOf(file.name)));
+  const encodings = useEncodings();
   const [changed, fault, notice] = [useSignal<Profile | null>(null), useSignal<Finding | null>(null), useSignal("")];
   const name = useSignal(saved.value?.find((setup) => setup.name === file.profile)?.name ?? "");
+  const restarts = useSignal<Record<string, number>>({});
   const profile = changed.value ?? first?.profile;
   if (!profile) return null;
+  const set = async (section: string | null, key: string, value: unknown) => {
+    const next = withKey(changed.value ?? profile, section, key, value);
+    [changed.value, notice.value] = [next, ""];
+    if (key === "layout" || section === "copybook") editing.value = null;
+    fault.value = await changeProfile(file.name, () => next);
+  };
+  // Turning a section off unsets its keys, so its controls start again.
+  const toggle = (section: string, wanted: boolean) => {
+    restarts.value = { ...restarts.value, [section]: (restarts.value[section] ?? 0) + 1 };
+    set(null, section, wanted ? {} : null);
+  };
   const fields = (section: string | null, keys: Record<string, Key>) =>
     Object.entries(keys).map(([key, [control, english, korean, usual]]) => {
-      const set = async (value: unknown) => {
-        const next = withKey(changed.value ?? profile, section, key, value);
-        changed.value = next;
-        fault.value = await changeProfile(file.name, () => next);
-      };
       const value = (section ? ((profile as Values)[section] as Values | null) : (profile as Values))?.[key];
       return (
         <Field
@@ -63,18 +72,26 @@ export function Settings({ file }: { file: FileReport }) {
           name={section ? `${section}.${key}` : key}
           label={t(english, korean)}
           usual={(typeof usual === "function" ? usual(file) : usual) ?? ""}
-          {...{ control, value, encodings, set }}
+          found={typeof usual === "function"}
+          set={(value) => set(section, key, value)}
+          {...{ control, value, encodings }}
         />
       );
     });
   const keep = async (how: (setup: Setup) => string) => {
+    // The click may be what ended the last edit.
+    await settled();
+    if (fault.value) return;
     const setup = await standalone(file, name.value.trim());
     if ("rule" in setup) fault.value = setup;
     else notice.value = how(setup);
   };
   const inBrowser = (setup: Setup) =>
     save(setup.name, setup)
-      ? t(`Saved. Files like ${profile.match} will use it.`, `저장했습니다. ${profile.match} 파일에 적용됩니다.`)
+      ? t(
+          `Saved. Files like ${(changed.value ?? profile).match} will use it.`,
+          `저장했습니다. ${(changed.value ?? profile).match} 파일에 적용됩니다.`,
+        )
       : t(
           "This browser would not keep it. Download it instead.",
           "브라우저에 저장할 수 없습니다. 파일로 내려받으세요.",
@@ -136,7 +153,20 @@ export function Settings({ file }: { file: FileReport }) {
           <summary>
             {t(english, korean)} <code class="muted">[{section}]</code>
           </summary>
-          <div class="settings-grid">{fields(section, keys)}</div>
+          {SWITCHES[section] && (
+            <label class="switch">
+              <input
+                type="checkbox"
+                data-key={section}
+                checked={!!(profile as Values)[section]}
+                onChange={(event) => toggle(section, event.currentTarget.checked)}
+              />{" "}
+              {t(...SWITCHES[section])}
+            </label>
+          )}
+          <div class="settings-grid" key={restarts.value[section]}>
+            {fields(section, keys)}
+          </div>
         </details>
       ))}
       <SavedProfiles />

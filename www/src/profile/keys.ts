@@ -1,7 +1,7 @@
 // A control for every key of the profile. The type makes the list fall out of step loudly.
 import type { FileReport, Profile } from "../engine/engine";
 
-export type Control = "text" | "number" | "list" | "map" | "encoding" | "yes-no" | "expectations" | string[];
+export type Control = "text" | "number" | "signed" | "list" | "map" | "encoding" | "yes-no" | "expectations" | string[];
 /** The control, its label in English and Korean, and the value that applies when the key is not set. */
 export type Key = [Control, string, string, (string | ((file: FileReport) => string | null | undefined))?];
 
@@ -28,7 +28,12 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
     "구분자 파일",
     {
       delimiter: ["text", "Delimiter", "구분자", (file) => file.reading.delimiter?.replace("\t", "tab")],
-      header: ["yes-no", "First row is a header", "첫 행이 헤더", (file) => file.reading.header],
+      header: [
+        "yes-no",
+        "First row is a header",
+        "첫 행이 헤더",
+        ({ reading }) => reading.header && { present: "true", absent: "false", doubtful: null }[reading.header],
+      ],
       skip: ["number", "Lines above the table", "표 위의 줄 수"],
       encoding: ["encoding", "Encoding", "인코딩", (file) => file.reading.delimiter && file.reading.encoding],
       decimal: [[".", ","], "Decimal mark", "소수점 기호"],
@@ -66,7 +71,7 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
       rdw_order: [["big", "little"], "RDW byte order", "RDW 바이트 순서", "big"],
       rdw_counts_itself: ["yes-no", "RDW counts itself", "RDW가 자신을 포함", "true"],
       length_field: ["text", "Field that gives the length", "길이를 담은 필드"],
-      length_adjust: ["number", "Bytes to add to that length", "그 길이에 더할 바이트", "0"],
+      length_adjust: ["signed", "Bytes to add to that length", "그 길이에 더할 바이트", "0"],
     },
   ],
   copybook: [
@@ -86,7 +91,7 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
     "Reconciliation",
     "대사",
     {
-      source: ["text", "Source", "원본"],
+      source: ["text", "Source", "원본", (file) => file.reconciliation && file.name],
       target: ["text", "Target", "대상", (file) => file.reconciliation?.target],
       table: ["text", "Source's table", "원본 표", (file) => file.reconciliation?.table],
       target_table: ["text", "Target's table", "대상 표"],
@@ -119,8 +124,9 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
     "폴더 감시",
     {
       delay: ["text", "Time between polls", "폴링 간격", "2s"],
-      readLock: ["text", "Read lock", "읽기 잠금", "changed"],
-      move: ["text", "Move to", "이동 위치"],
+      readLock: [["changed", "none"], "Read lock", "읽기 잠금", "changed"],
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: these are the tokens of the setting
+      move: ["text", "Move to", "이동 위치", "processed/${date:now:yyyyMMdd}/${file:name}"],
       moveFailed: ["text", "Move failed files to", "실패 시 이동 위치", "errors"],
       maxMessagesPerPoll: ["number", "Files per poll", "폴링당 파일 수", "20"],
       include: ["text", "Include", "포함"],
@@ -129,4 +135,10 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
       expect: ["expectations", "Expected files", "와야 할 파일"],
     },
   ],
+};
+
+/** Sections that mean something even with no key set. */
+export const SWITCHES: Record<string, [string, string] | undefined> = {
+  reconcile: ["A missing target is NG", "대상 파일이 없으면 NG"],
+  write: ["Write each table by the layout", "각 표를 레이아웃대로 쓰기"],
 };

@@ -4,7 +4,7 @@ import { FindingLine } from "../results/Findings";
 import { stale } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { count, t } from "../state/preferences";
-import { Cell, Grid } from "../viewer/Grid";
+import { Cell, Grid, widthFor } from "../viewer/Grid";
 import { Figures } from "./Figures";
 import { KeyProposal, Pairing } from "./Pairing";
 
@@ -15,6 +15,7 @@ const KINDS: Record<DifferenceKind, [string, string, string]> = {
   changed: ["≠", "Changed", "변경"],
 };
 const MOST_COLUMNS = 120;
+const MOST_CAUSES = 3;
 
 function List({ file, reconciliation }: { file: string; reconciliation: Reconciliation }) {
   const [kind, column, active] = [useSignal<DifferenceKind | null>(null), useSignal<number | null>(null), useSignal(0)];
@@ -26,14 +27,8 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
     .filter(([at, pair]) => compared.length <= MOST_COLUMNS || at < key.length + 8 || pair.changed > 0)
     .slice(0, MOST_COLUMNS);
   const widths = compared.map((pair, at) => {
-    const longest =
-      Math.max(
-        ...sample
-          .flatMap((row) => [row.source[at] ?? "", row.target[at] ?? ""])
-          .map((text) => text.length + text.replace(/[ -ɏ]/g, "").length),
-        4,
-      ) + 1;
-    return Math.max(pair.source.length + 1, Math.min(pair.changed > 0 ? 2 * longest + 3 : longest, 48));
+    const longest = Math.max(widthFor(sample.flatMap((row) => [row.source[at], row.target[at]])), 4) + 2;
+    return Math.max(widthFor([pair.source]), Math.min(pair.changed > 0 ? 2 * longest + 3 : longest, 60));
   });
   const look = (at: number) => (compared[at]?.type === "NUM" ? "number" : "");
   const head = (
@@ -90,8 +85,8 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
   return (
     <>
       <div class="row tools">
-        <button type="button" aria-pressed={kind.value === null} onClick={() => filter(null, null)}>
-          {t("All", "전체")}
+        <button type="button" data-kind="all" aria-pressed={kind.value === null} onClick={() => filter(null, null)}>
+          {t("All", "전체")} {count(reconciliation.missing + reconciliation.extra + reconciliation.changed)}
         </button>
         {(Object.keys(KINDS) as DifferenceKind[]).map((name) => (
           <button
@@ -106,6 +101,8 @@ function List({ file, reconciliation }: { file: string; reconciliation: Reconcil
         ))}
         <select
           aria-label={t("Changed column", "변경된 열")}
+          data-filter="column"
+          disabled={reconciliation.changed === 0}
           value={column.value ?? ""}
           onChange={({ currentTarget: { value } }) => filter(value ? "changed" : null, value ? Number(value) : null)}
         >
@@ -170,7 +167,7 @@ export function Differences({ file }: { file: FileReport }) {
           {facts.map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>
-              <dd>{value}</dd>
+              <dd title={typeof value === "string" ? value : undefined}>{value}</dd>
             </div>
           ))}
           <div>
@@ -179,18 +176,33 @@ export function Differences({ file }: { file: FileReport }) {
               <button
                 type="button"
                 data-action="pairing"
-                aria-pressed={choosing.value}
                 onClick={() => {
                   choosing.value = !choosing.value;
                 }}
               >
-                {t("Choose key and columns", "키와 열 선택")}
+                {choosing.value
+                  ? t("Back to the differences", "차이로 돌아가기")
+                  : t("Choose key and columns", "키와 열 선택")}
               </button>
             </dd>
           </div>
         </dl>
       </div>
-      {!stale.value && causes.slice(0, 4).map((finding) => <FindingLine key={finding.message} finding={finding} />)}
+      {!stale.value && causes.length > 0 && (
+        <div>
+          {causes.slice(0, MOST_CAUSES).map((finding) => (
+            <FindingLine key={finding.message} finding={finding} />
+          ))}
+          {causes.length > MOST_CAUSES && (
+            <p class="muted">
+              {t(
+                `${causes.length - MOST_CAUSES} more are under Verdict.`,
+                `${causes.length - MOST_CAUSES}개가 판정 탭에 더 있습니다.`,
+              )}
+            </p>
+          )}
+        </div>
+      )}
       {choosing.value ? (
         <Pairing file={file} reconciliation={reconciliation} />
       ) : (

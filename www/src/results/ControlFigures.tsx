@@ -34,10 +34,15 @@ export function ControlFigures({ file }: { file: FileReport }) {
             {figures.map((figure, at) => {
               const opens = figures[at - 1]?.record !== figure.record || figures[at - 1]?.group !== figure.group;
               return (
-                <tr key={`${figure.group} ${figure.record} ${figure.field}`} class={opens ? "opens" : undefined}>
-                  <td>
+                <tr key={at} class={opens ? "opens" : undefined}>
+                  <td class="uncut">
                     {opens && (figure.group === "file" ? t("Whole file", "파일 전체") : figure.group)}
-                    {opens && figure.record !== null && <span class="muted"> #{figure.record}</span>}
+                    {opens && figure.record !== null && (
+                      <span class="muted">
+                        {" "}
+                        · {t("record", "레코드")} {count(figure.record)}
+                      </span>
+                    )}
                   </td>
                   <td>{figure.field}</td>
                   <td class="number">{amount(figure.declared ?? "")}</td>
@@ -45,7 +50,7 @@ export function ControlFigures({ file }: { file: FileReport }) {
                   <td>
                     <Badge state={figure.result} />
                   </td>
-                  <td class="mono muted" title={figure.rule}>
+                  <td class="rule mono muted" title={figure.rule}>
                     {figure.rule}
                   </td>
                 </tr>

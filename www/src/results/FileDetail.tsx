@@ -29,9 +29,9 @@ function moveAmongTabs(event: KeyboardEvent) {
 }
 
 export function FileDetail({ file }: { file: FileReport }) {
-  const hasLayout = file.reading.layout !== null || file.reading.format === "";
+  const hasLayout = file.reading.layout !== null || (file.reading.format === "" && !file.source);
   const tabs: [Tab, string, boolean][] = [
-    ["overview", t("Findings", "발견 사항"), true],
+    ["overview", t("Verdict", "판정"), true],
     ["records", t("Records", "레코드"), file.records !== null],
     ["differences", t("Reconciliation", "대사"), file.reconciliation !== null],
     ["layout", t("Layout", "레이아웃"), hasLayout],
@@ -45,8 +45,9 @@ export function FileDetail({ file }: { file: FileReport }) {
     <section class="detail" aria-label={file.name}>
       <div class="heading">
         <Badge state={stale.value ? "stale" : file.verdict} />
+        {!stale.value && file.reconciliation && <Badge state={file.reconciliation.result} />}
         <h2>{file.name}</h2>
-        <button type="button" class="quiet" onClick={() => remove(file.name)}>
+        <button type="button" class="quiet" data-action="remove" onClick={() => remove(file.name)}>
           {t("Remove", "빼기")}
         </button>
       </div>
@@ -68,7 +69,7 @@ export function FileDetail({ file }: { file: FileReport }) {
           </button>
         ))}
       </div>
-      <div class={`panel ${current}`} role="tabpanel">
+      <div class={`panel ${current}`} role="tabpanel" aria-label={offered.find(([name]) => name === current)?.[1]}>
         <Panel file={file} />
       </div>
     </section>

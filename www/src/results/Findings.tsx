@@ -19,6 +19,12 @@ export function FindingLine({ finding }: { finding: Finding }) {
   );
 }
 
+/** What to do about it. */
+export function Advice({ finding }: { finding: Finding }) {
+  const next = rules.value.find((rule) => rule.name === finding.rule)?.next;
+  return next && finding.severity !== "note" ? <p class="next">{t(...next).replaceAll("`", "")}</p> : null;
+}
+
 function place({ record, offset, length, field, path, level }: Finding): string {
   const bytes =
     offset === null ? null : length && length > 1 ? `${count(offset)}–${count(offset + length - 1)}` : count(offset);
@@ -40,7 +46,6 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
   const excerpt = useFetched([file.name, record, offset], () =>
     offset !== null && (withBytes || at.value > 0) ? core.excerpt(file.name, record, offset) : null,
   );
-  const next = rules.value.find((rule) => rule.name === cause.rule)?.next;
   const listed = all.value ? places : places.slice(0, PLACES_AT_FIRST);
   const open = () => {
     [selection.value, tab.value] = [{ record: record ?? 1, offset, length, field }, "records"];
@@ -76,7 +81,7 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
                 at.value = index;
               }}
             >
-              {other.record ?? index + 1}
+              {count(other.record ?? index + 1)}
             </button>
           ))}
           {listed.length < places.length && (
@@ -97,17 +102,19 @@ function Cause({ file, cause, withBytes }: { file: FileReport; cause: Finding; w
           )}
         </p>
       )}
-      {next && cause.severity !== "note" && <p class="next">{t(...next).replaceAll("`", "")}</p>}
+      <Advice finding={cause} />
     </li>
   );
 }
 
 function Choice({
+  name,
   label,
   values,
   chosen,
   choose,
 }: {
+  name: string;
   label: string;
   values: string[];
   chosen: string;
@@ -116,7 +123,7 @@ function Choice({
   return (
     <label>
       {label}{" "}
-      <select value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
+      <select data-filter={name} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
         <option value="">{t("All", "전체")}</option>
         {[...new Set(values)].sort().map((value) => (
           <option key={value}>{value}</option>
@@ -129,29 +136,33 @@ function Choice({
 export function Findings({ file }: { file: FileReport }) {
   const [rule, level] = [useSignal(""), useSignal("")];
   const levels = file.findings.flatMap((finding) => (finding.level === null ? [] : [String(finding.level)]));
-  const wanted = file.findings.filter(
-    (finding) => [finding.rule, ""].includes(rule.value) && [String(finding.level), ""].includes(level.value),
-  );
+  const ofLevel = file.findings.filter((finding) => [String(finding.level), ""].includes(level.value));
+  const wanted = ofLevel.filter((finding) => [finding.rule, ""].includes(rule.value));
   if (file.findings.length === 0) return null;
   return (
-    <section>
+    <section data-findings>
       <div class="row">
-        <h3>{t("Findings", "발견 사항")}</h3>
+        <h3>
+          {t("Findings", "발견 사항")}
+          {wanted.length < file.findings.length && ` (${wanted.length} / ${file.findings.length})`}
+        </h3>
         <span class="spacer" />
         {levels.length > 0 && (
           <Choice
-            label={t("Level", "레벨")}
+            name="level"
+            label={t("SNIP level", "SNIP 레벨")}
             values={levels}
             chosen={level.value}
             choose={(value) => {
-              level.value = value;
+              [level.value, rule.value] = [value, ""];
             }}
           />
         )}
         {(levels.length > 0 || file.findings.length > 4) && (
           <Choice
+            name="rule"
             label={t("Rule", "규칙")}
-            values={file.findings.map((finding) => finding.rule)}
+            values={ofLevel.map((finding) => finding.rule)}
             chosen={rule.value}
             choose={(value) => {
               rule.value = value;

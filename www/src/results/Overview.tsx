@@ -1,62 +1,52 @@
 // A file's verdict first, then its findings, its figures, a preview of its records, and its downloads.
 import { core, type FileReport } from "../engine/engine";
+import { EncodingChoice } from "../profile/EncodingChoice";
 import { Figures } from "../reconcile/Figures";
 import { Scroller } from "../shell/Scroller";
 import { stale, tab } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { count, say, size, t } from "../state/preferences";
-import { changeProfile } from "../state/settings";
 import { ControlFigures } from "./ControlFigures";
 import { Downloads } from "./Downloads";
 import { downloadsOf } from "./FileList";
 import { Findings } from "./Findings";
 
+const FORMATS: Record<string, string> = { "fixed-length": "고정 길이", delimited: "구분자" };
 const PREVIEW_ROWS = 6;
 const PREVIEW_COLUMNS = 40;
 
-function EncodingChoice({ file }: { file: FileReport }) {
-  const { encoding, encoding_guessed: guessed, delimiter, layout } = file.reading;
-  const choices = useFetched("encodings", () => core.encodings()) ?? [];
-  if (delimiter === null && layout === null) return <>{encoding}</>;
-  const choose = (encoding: string) =>
-    changeProfile(file.name, (profile) =>
-      layout ? { ...profile, encoding } : { ...profile, csv: { ...profile.csv, encoding } },
-    );
+function Encoding({ file }: { file: FileReport }) {
+  const { encoding, encoding_guessed: guessed, delimiter, sheet } = file.reading;
+  const isText = delimiter !== null && sheet === null;
+  if (!encoding || (!isText && file.reading.layout === null)) return <>{encoding}</>;
   return (
     <>
-      <select
-        aria-label={t("Encoding", "인코딩")}
-        data-action="encoding"
-        value={encoding ?? ""}
-        onChange={(event) => choose(event.currentTarget.value)}
-      >
-        {[...new Set([encoding ?? "", ...choices])].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-      {guessed && <span class="muted"> {t("guessed", "추정")}</span>}
+      <EncodingChoice file={file.name} current={encoding} delimited={isText} />
+      {guessed && !stale.value && <span class="muted"> {t("guessed", "추정")}</span>}
     </>
   );
 }
 
 function Facts({ file }: { file: FileReport }) {
   const { format, layout, encoding, delimiter, sheet } = file.reading;
-  const reconciled = file.reconciliation?.target ?? t("not reconciled", "대사 안 함");
+  const reconciled = file.reconciliation
+    ? (file.reconciliation.target ?? t("no target", "대상 없음"))
+    : t("not done", "안 함");
   const facts = [
     [
       t("Records", "레코드"),
       file.records !== null && <span title={file.counted ? say(file.counted) : ""}>{count(file.records)}</span>,
     ],
     [t("Size", "크기"), size(file.size)],
-    [t("Format", "형식"), format],
+    [t("Format", "형식"), t(format, FORMATS[format] ?? format)],
     [t("Layout", "레이아웃"), layout],
-    [t("Encoding", "인코딩"), encoding && <EncodingChoice file={file} />],
+    [t("Encoding", "인코딩"), encoding && <Encoding file={file} />],
     [t("Delimiter", "구분자"), delimiter && <code>{JSON.stringify(delimiter)}</code>],
     [t("Sheet", "시트"), sheet],
     [t("Counted", "건수 기준"), !layout && file.counted && say(file.counted)],
     [t("Flag", "플래그"), file.flags.join(", ")],
     [t("Profile", "프로필"), file.profile && <span data-profile>{file.profile}</span>],
-    file.source ? [t("Target of", "원본"), file.source] : [t("Target", "대상"), reconciled],
+    file.source ? [t("Target of", "원본"), file.source] : [t("Reconciliation", "대사"), reconciled],
   ];
   return (
     <dl class="facts">
@@ -85,7 +75,7 @@ function FirstRows({ file }: { file: FileReport }) {
     <section>
       <h3>{t("First records", "처음 레코드")}</h3>
       <Scroller label={t("First records", "처음 레코드")}>
-        <table class="data">
+        <table class="data" data-first-rows>
           <thead>
             <tr>
               <th class="number">#</th>
@@ -114,11 +104,10 @@ function FirstRows({ file }: { file: FileReport }) {
   );
 }
 
-export function Overview({ file }: { file: FileReport }) {
-  if (stale.value) return <Facts file={file} />;
+function Results({ file }: { file: FileReport }) {
   return (
     <>
-      <p class="lead">{say(file.summary)}</p>
+      <Findings file={file} />
       {file.findings.some((finding) => finding.rule === "layout-missing") && (
         <p>
           <button
@@ -133,17 +122,27 @@ export function Overview({ file }: { file: FileReport }) {
           </button>
         </p>
       )}
-      <Facts file={file} />
-      <Findings file={file} />
-      <ControlFigures file={file} />
       {file.reconciliation && file.reconciliation.rows.length > 0 && (
         <section>
           <h3>{t("Reconciliation", "대사")}</h3>
           <Figures reconciliation={file.reconciliation} />
         </section>
       )}
+      <ControlFigures file={file} />
       {file.records !== null && <FirstRows file={file} />}
-      <Downloads downloads={downloadsOf.value.get(file.name) ?? []} />
+      <Downloads file={file} defaults={downloadsOf.value.get(file.name) ?? []} />
+    </>
+  );
+}
+
+export function Overview({ file }: { file: FileReport }) {
+  // The summary of any other file is its first finding.
+  const isHandedOn = file.verdict === "passed" || file.verdict === "unverified";
+  return (
+    <>
+      {!stale.value && isHandedOn && <p class="lead">{say(file.summary)}</p>}
+      <Facts file={file} />
+      {!stale.value && <Results file={file} />}
     </>
   );
 }

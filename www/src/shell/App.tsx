@@ -1,4 +1,4 @@
-import { useSignalEffect } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { FileDetail } from "../results/FileDetail";
 import { FileList, listed } from "../results/FileList";
 import { Outcome } from "../results/Outcome";
@@ -6,6 +6,7 @@ import { files, results, shown, stale, trouble, work } from "../state/drop";
 import { t } from "../state/preferences";
 import { WatchPanel } from "../watch/WatchPanel";
 import { dragging } from "./intake";
+import { Pending } from "./Pending";
 import { Toolbar } from "./Toolbar";
 import { Welcome } from "./Welcome";
 
@@ -15,10 +16,12 @@ function state(): string {
   return listed.value === results.value ? "done" : "busy";
 }
 
+// Set at once and not with the next frame, so that a script never takes the last drop's `done` for this one's.
+effect(() => {
+  document.body.dataset.state = state();
+});
+
 export function App({ pristine }: { pristine: string }) {
-  useSignalEffect(() => {
-    document.body.dataset.state = state();
-  });
   const [found, file] = [results.value, shown.value];
   return (
     <div class={dragging.value ? "app dragging" : "app"}>
@@ -32,6 +35,7 @@ export function App({ pristine }: { pristine: string }) {
         )}
         <Outcome />
         {files.value.size === 0 && <Welcome pristine={pristine} />}
+        {!found && files.value.size > 0 && <Pending />}
         {found && (
           <div class="panes">
             <FileList results={found} />

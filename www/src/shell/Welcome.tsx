@@ -49,7 +49,7 @@ export function Welcome({ pristine }: { pristine: string }) {
             "이 컴퓨터에서 검증하고 대사합니다. 나중에 놓는 파일은 기존 파일에 더해집니다.",
           )}
         </p>
-        <table class="plain">
+        <table class="roles">
           <tbody>
             {roles.map(([role, names, note]) => (
               <tr key={names}>

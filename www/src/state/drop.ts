@@ -7,6 +7,9 @@ import { saved } from "./saved";
 /** Up to this size, an edit is checked as soon as the typing pauses. */
 const QUICK_BYTES = 32 << 20;
 
+/** Files handed to the worker in one task. The browser looks each one up on disk as it crosses. */
+const HANDFUL = 64;
+
 export const files = signal<ReadonlyMap<string, File>>(new Map());
 export const edits = signal<Setup[]>([]);
 export const rules = signal<Rule[]>([]);
@@ -30,6 +33,7 @@ export const shown = computed(() => {
 
 /** The one selection that joins a finding, a cell and its bytes. */
 export interface Selection {
+  /** 0 stands for that of the grid's active row, until the row has been fetched. */
   record: number;
   field?: string | null;
   offset?: number | null;
@@ -40,6 +44,7 @@ export const selection = signal<Selection | null>(null);
 let anyway: string[] = [];
 let timer = 0;
 let latest = 0;
+let tasks = 0;
 
 /** Shows what went wrong, unless the user or newer work cancelled it. */
 export function complain(error: unknown) {
@@ -61,16 +66,26 @@ function abandon() {
   work.value = null;
 }
 
+/** Hands over the drop and checks it, unless newer work has replaced this `run` by then. */
+async function checked(run: number): Promise<Results | undefined> {
+  const [names, blobs] = [[...files.value.keys()], [...files.value.values()]];
+  let taken: Promise<unknown> = core.hand([], [], true);
+  for (let at = 0; at < names.length; at += HANDFUL) {
+    await taken;
+    if (run !== latest) return;
+    taken = core.hand(names.slice(at, at + HANDFUL), blobs.slice(at, at + HANDFUL), false);
+  }
+  const asked = core.check({ names: [], blobs: [], anyway, edits: edits.value, saved: saved.value ?? [] });
+  return JSON.parse((await Promise.all([asked, taken]))[0]);
+}
+
 export async function check() {
-  abandon();
-  const run = latest;
   batch(() => {
+    abandon();
     [work.value, stale.value, trouble.value] = ["checking", true, null];
   });
-  const [names, blobs] = [[...files.value.keys()], [...files.value.values()]];
-  const found = await core
-    .check({ names, blobs, anyway, edits: edits.value, saved: saved.value ?? [] })
-    .catch(complain);
+  const run = latest;
+  const found = await checked(run).catch(complain);
   if (run !== latest) return;
   batch(() => {
     [results.value, answerable.value, stale.value, work.value] = [found ?? null, !!found, !found, null];
@@ -91,9 +106,11 @@ export function add(dropped: [string, File][]) {
 
 export function remove(name: string) {
   const rest = [...files.value].filter(([other]) => other !== name);
-  files.value = new Map();
-  if (rest.length > 0) add(rest);
-  else clear();
+  batch(() => {
+    files.value = new Map();
+    if (rest.length > 0) add(rest);
+    else clear();
+  });
 }
 
 export function clear() {
@@ -140,6 +157,7 @@ export function saveAs(name: string, content: Blob | string) {
 
 /** Shows progress while `task` runs, and lets it be cancelled. */
 export async function withProgress<Value>(task: Promise<Value>): Promise<Value | undefined> {
+  tasks++;
   if (work.value === null) work.value = "making";
   try {
     return await task;
@@ -147,12 +165,13 @@ export async function withProgress<Value>(task: Promise<Value>): Promise<Value |
     complain(error);
     return undefined;
   } finally {
-    if (work.value === "making") work.value = null;
+    if (--tasks === 0 && work.value === "making") work.value = null;
   }
 }
 
 export async function download(path: string) {
-  const [run, before] = [latest, results.value?.report.summary.en];
+  const run = latest;
+  trouble.value = null;
   const blob = await withProgress(core.make(path));
   if (run !== latest) return;
   if (blob) {
@@ -160,6 +179,6 @@ export async function download(path: string) {
     saveAs(path === "all" ? "tallyline-results.zip" : path.slice(path.lastIndexOf("/") + 1), blob);
   }
   // Making an output reads the file again, and fails it if it has changed.
-  const now = await core.results().catch(complain);
-  if (now && run === latest && now.report.summary.en !== before) results.value = now;
+  const now = await core.revised().catch(complain);
+  if (now && run === latest) results.value = JSON.parse(now);
 }

@@ -5,11 +5,15 @@ import { store, stored } from "./preferences";
 
 const VERSION = 1;
 
+const isSetup = ({ name, profile, files }: Setup): boolean =>
+  [name, profile, ...files.flat()].every((text) => typeof text === "string") &&
+  files.every((file) => file.length === 2);
+
 /** `null` means that the browser holds something that this release cannot read, and so must not write over. */
 function load(): Setup[] | null {
   try {
     const { version, profiles } = JSON.parse(stored("profiles") ?? `{"version":${VERSION},"profiles":[]}`);
-    return version === VERSION && Array.isArray(profiles) ? profiles : null;
+    return version === VERSION && profiles.every(isSetup) ? profiles : null;
   } catch {
     return null;
   }

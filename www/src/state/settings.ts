@@ -29,18 +29,24 @@ export function changeSettings(
   const apply = async () => {
     const [old, settings] = [await editOf(file), await change(await settingsOf(file))];
     const name = `${settings.profile.match ?? "*"} (edited)`;
-    const text = await core.profileText(name, settings.profile);
+    const text = await core.profileText(name, settings.profile, file);
     if ("Err" in text) return text.Err;
     sources.set(name, settings);
     const others = edits.value.filter((edit) => edit !== old && edit.name !== name);
     edits.value = [{ name, profile: text.Ok, files: settings.files }, ...others];
-    checkSoon();
     return null;
   };
-  const applied = queue.then(apply).catch((error) => complain(error) ?? null);
+  // A change that is refused leaves the settings as they were, and their verdicts come back.
+  const applied = queue
+    .then(apply)
+    .catch((error) => complain(error) ?? null)
+    .finally(checkSoon);
   queue = applied;
   return applied;
 }
+
+/** Resolves once the changes asked for so far have been made. */
+export const settled = (): Promise<unknown> => queue;
 
 export const changeProfile = (file: string, change: (profile: Profile) => Profile) =>
   changeSettings(file, (settings) => ({ ...settings, profile: change(settings.profile) }));

@@ -2,15 +2,18 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot draw a window on millions of rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { answerable, complain, generation } from "../state/drop";
 
 const ROW = 24;
+const HEAD = 38;
 const PAGE = 64;
+/** Rows fetched beyond those in view, so that steady scrolling never meets a blank one. */
+const AHEAD = 24;
 /** Browsers cap an element's height, so past this the scroll bar stands for a share of the rows. */
 const TALLEST = 8_000_000;
 
-/** The rows from `first` to `last`, as far as they have come. One page is asked for at a time, so fast scrolling skips the rest. */
+/** The rows from `first` to `last`, as far as they have come. One request is out at a time, so fast scrolling skips the rest. */
 function usePages<Row>(
   source: string,
   fetch: (first: number, count: number) => Promise<Row[]>,
@@ -32,9 +35,10 @@ function usePages<Row>(
     const [from] = lacking;
     if (from === undefined || own.busy || !ready) return;
     own.busy = true;
-    fetch(from * PAGE, lacking.length * PAGE).then((rows) => {
+    const asked = pages.filter((page) => page >= from && page <= (lacking.at(-1) ?? from));
+    fetch(from * PAGE, asked.length * PAGE).then((rows) => {
       for (const page of own.pages.keys()) if (own.pages.size > 32 && !pages.includes(page)) own.pages.delete(page);
-      for (const at of lacking.keys()) own.pages.set(from + at, rows.slice(at * PAGE, (at + 1) * PAGE));
+      for (const at of asked.keys()) own.pages.set(from + at, rows.slice(at * PAGE, (at + 1) * PAGE));
       own.busy = false;
       redraw({});
     }, complain);
@@ -57,28 +61,21 @@ interface Props<Row> {
   onActive(index: number, by?: Element): void;
   /** Hears of the active row once it has been fetched. */
   onRow?(row: Row): void;
-  onKey?(event: KeyboardEvent): void;
 }
 
-export function Grid<Row>({
-  label,
-  source,
-  rows,
-  fetch,
-  head,
-  draw,
-  recordOf,
-  active,
-  onActive,
-  onRow,
-  onKey,
-}: Props<Row>) {
+export function Grid<Row>({ label, source, rows, fetch, head, draw, recordOf, active, onActive, onRow }: Props<Row>) {
   const [frame, id] = [useRef<HTMLDivElement>(null), useId()];
   const [[wanted, setTop], [height, setHeight]] = [useState(0), useState(480)];
-  const fits = Math.max(1, Math.floor(height / ROW) - 2);
+  const fits = Math.max(1, Math.floor((height - HEAD) / ROW));
   const lastTop = Math.max(0, rows - fits);
-  const [top, travel] = [Math.min(wanted, lastTop), Math.min(lastTop * ROW, TALLEST)];
-  const rowAt = usePages(source, fetch, top, Math.max(top, Math.min(rows - 1, top + fits)));
+  const [position, travel] = [Math.min(wanted, lastTop), Math.min(lastTop * ROW, TALLEST)];
+  const top = Math.floor(position);
+  const rowAt = usePages(
+    source,
+    fetch,
+    Math.max(0, top - AHEAD),
+    Math.max(top, Math.min(rows - 1, top + fits + AHEAD)),
+  );
   const scrolledTo = useRef(-1);
   const scrollTo = (row: number) => {
     const kept = Math.max(0, Math.min(row, lastTop));
@@ -93,24 +90,27 @@ export function Grid<Row>({
   }, [frame]);
   // Scrolling away from the active row must not bring it back.
   useLayoutEffect(() => {
-    if (active === top - 1 || active === top + fits) scrollTo(active < top ? active : top + 1);
-    else if (active < top || active > top + fits) scrollTo(active - (fits >> 1));
+    if (active >= position && active < position + fits) return;
+    const isNear = active >= top - 1 && active <= top + fits + 1;
+    scrollTo(isNear ? (active < position ? active : active - fits + 1) : active - (fits >> 1));
   }, [active, source, fits]);
   const activeRow = rowAt(active);
-  // Each row is told once.
-  useEffect(() => activeRow && onRow?.(activeRow), [activeRow]);
+  useLayoutEffect(() => activeRow && onRow?.(activeRow));
   const onScroll = () => {
     const at = frame.current?.scrollTop ?? 0;
-    if (at !== scrolledTo.current) setTop(travel ? Math.round((at / travel) * lastTop) : 0);
+    if (at === scrolledTo.current) return;
+    scrolledTo.current = at;
+    setTop(at >= travel - 1 ? lastTop : (at / travel) * lastTop);
   };
+  // Where a pixel of the scroll bar stands for many rows, the wheel must still move by a few.
   const onWheel = (event: WheelEvent) => {
     if (travel < TALLEST || Math.abs(event.deltaX) > Math.abs(event.deltaY) || event.shiftKey || event.ctrlKey) return;
     event.preventDefault();
-    scrollTo(top + Math.sign(event.deltaY) * Math.ceil(Math.abs(event.deltaY) / ROW));
+    scrollTo(position + event.deltaY / ROW);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: fits, PageUp: -fits, End: rows, Home: -rows }[event.key];
-    if (step === undefined) return onKey?.(event);
+    if (step === undefined) return;
     event.preventDefault();
     onActive(Math.max(0, Math.min(active + step, rows - 1)));
   };
@@ -118,7 +118,7 @@ export function Grid<Row>({
     const index = target instanceof Element && target.closest("[aria-rowindex]")?.getAttribute("aria-rowindex");
     if (index && Number(index) > 1) onActive(Number(index) - 2, target);
   };
-  const indexes = Array.from({ length: Math.min(fits + 1, rows - top) }, (_, at) => top + at);
+  const indexes = Array.from({ length: Math.min(fits + 2, rows - top) }, (_, at) => top + at);
   return (
     <div
       ref={frame}
@@ -131,7 +131,12 @@ export function Grid<Row>({
       {...{ onScroll, onWheel, onKeyDown, onClick }}
     >
       <div class="view" role="rowgroup" style={{ height: `${height}px` }}>
-        <div role="row" class="head" aria-rowindex={1}>
+        <div
+          role="row"
+          class="head"
+          aria-rowindex={1}
+          style={{ marginBottom: `${Math.round((top - position) * ROW)}px` }}
+        >
           {head}
         </div>
         {indexes.map((index) => {
@@ -155,6 +160,10 @@ export function Grid<Row>({
   );
 }
 
+/** How many characters wide a column must be for these texts. Those of East Asia take two. */
+export const widthFor = (texts: (string | undefined)[]): number =>
+  Math.max(0, ...texts.map((text = "") => text.length + text.replace(/[ -\u10ff]/g, "").length));
+
 /** A cell that is `width` characters wide. */
 export function Cell({
   width,
@@ -177,7 +186,7 @@ export function Cell({
       class={look}
       data-column={column}
       title={title}
-      style={width ? { width: `calc(${width} * var(--char) + 16px)` } : undefined}
+      style={width ? { width: `calc(${width}ch + 17px)` } : undefined}
     >
       {children}
     </span>

@@ -1,14 +1,12 @@
 // The records of a file, as tables or as bytes. One selection joins a finding, a cell and its bytes.
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { core, type FileReport, type FileView, type Filter, type Finding, type Rowset } from "../engine/engine";
-import { FindingLine } from "../results/Findings";
-import { Scroller } from "../shell/Scroller";
 import { complain, type Selection, selection, stale, withProgress } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { count, t } from "../state/preferences";
-import { Bytes } from "./Bytes";
 import { RawGrid, TableGrid } from "./grids";
+import { Inspector } from "./Inspector";
 import { Summary } from "./Summary";
 
 /** The choice of table that stands for the records as they are stored. */
@@ -21,29 +19,32 @@ function placesOf(file: FileReport): Finding[] {
     .sort((a, b) => (a.record ?? 0) - (b.record ?? 0) || (a.offset ?? 0) - (b.offset ?? 0));
 }
 
-function Entry({
-  action,
-  label,
-  hint,
-  onEnter,
-}: {
+interface EntryProps {
   action: string;
   label: string;
+  /** The key that brings the focus here. */
   hint: string;
+  title?: string;
   onEnter(text: string): void;
-}) {
+}
+
+function Entry({ action, label, hint, title, onEnter }: EntryProps) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter" && !event.isComposing) onEnter((event.currentTarget as HTMLInputElement).value.trim());
   };
   return (
-    <input
-      type="text"
-      data-action={action}
-      aria-label={label}
-      aria-keyshortcuts={hint}
-      placeholder={`${label}  ${hint}`}
-      onKeyDown={onKeyDown}
-    />
+    <span class="entry">
+      <input
+        type="text"
+        data-action={action}
+        aria-label={label}
+        aria-keyshortcuts={hint}
+        placeholder={label}
+        spellcheck={false}
+        {...{ title, onKeyDown }}
+      />
+      <kbd>{hint}</kbd>
+    </span>
   );
 }
 
@@ -52,35 +53,46 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
   const choice = useSignal(typeof selection.peek()?.offset === "number" && view.records > 0 ? RAW : main);
   const [row, filter, notice] = [useSignal(0), useSignal<Filter | null>(null), useSignal("")];
   const [hex, summary, root] = [useSignal(false), useSignal(false), useRef<HTMLDivElement>(null)];
+  const searched = useRef("");
   const [selected, table, places] = [selection.value, view.tables[choice.value], placesOf(file)];
   const rowset: Rowset = { file: file.name, table: table ? choice.value : main, filter: filter.value };
   const column = Math.max(0, table?.columns.findIndex(({ name }) => name === selected?.field) ?? 0);
   const rows =
     useFetched(rowset, () => (filter.value ? withProgress(core.rows(rowset, 0, 1)) : null))?.[1] ??
     (filter.value ? 0 : (table?.rows ?? 0));
-  const raw = useFetched([file.name, selected?.record, selected?.offset], () =>
-    selected && (view.records > 0 || selected.offset)
-      ? core.excerpt(file.name, selected.record, selected.offset)
-      : null,
-  );
-  const here = places.filter(
-    ({ record, offset }) => record === selected?.record && (selected.offset ?? offset) === offset,
-  );
   const focus = (selector: string) => root.current?.querySelector<HTMLElement>(selector)?.focus();
+
+  // The grid may be another one by the time that the page is drawn.
+  const focusGrid = () => setTimeout(() => focus(".grid"));
 
   /** Selects a record, turning to the bytes if the table on screen does not hold it. */
   const go = async (wanted: Selection, within = choice.value) => {
     const [found, exact] =
       within === RAW ? [0, false] : await core.rowAt({ ...rowset, table: within, filter: filter.value }, wanted.record);
-    [choice.value, row.value] = [exact || view.records === 0 ? within : RAW, found];
-    selection.value = { ...wanted, record: Math.max(1, Math.min(wanted.record, view.records || wanted.record)) };
-    focus(".grid");
+    [choice.value, row.value, summary.value, notice.value] = [
+      exact || view.records === 0 ? within : RAW,
+      found,
+      false,
+      "",
+    ];
+    // Where only tables can be seen, a record that is no row leads to the nearest one, unless it has bytes to show.
+    const record =
+      view.records > 0
+        ? Math.min(wanted.record, view.records)
+        : exact || typeof wanted.offset === "number"
+          ? wanted.record
+          : 0;
+    selection.value = { ...wanted, record };
+    focusGrid();
   };
   const show = async (within: number) => {
-    filter.value = null;
-    const [found] =
-      within === RAW ? [0] : await core.rowAt({ file: file.name, table: within, filter: null }, selected?.record ?? 1);
-    [choice.value, row.value] = [within, found];
+    const [found, exact] =
+      within === RAW
+        ? [0, true]
+        : await core.rowAt({ file: file.name, table: within, filter: null }, selected?.record ?? 1);
+    [choice.value, row.value, filter.value, selection.value] = [within, found, null, exact ? selected : null];
+    const box = root.current?.querySelector<HTMLInputElement>("[data-action=filter]");
+    if (box) box.value = "";
   };
   const step = (forward: boolean) => {
     const order = (place: Finding) =>
@@ -91,10 +103,13 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
     if (next) go({ ...next, record: next.record ?? 1 }).catch(complain);
   };
   const search = async (text: string) => {
-    const from = table && selected ? row.value + 1 : 0;
-    const hit =
-      (await withProgress(core.find(rowset, text, from))) ??
-      (from > 0 ? await withProgress(core.find(rowset, text, 0)) : null);
+    // Only asking again moves on from the row that is selected.
+    const from = table ? row.value + Number(text === searched.current) : 0;
+    searched.current = text;
+    let hit = await withProgress(core.find(rowset, text, from));
+    if (hit === null && from > 0) hit = await withProgress(core.find(rowset, text, 0));
+    if (hit === undefined) return;
+    summary.value = false;
     notice.value = hit ? "" : t("Not found", "찾지 못했습니다");
     if (hit)
       [choice.value, row.value, selection.value] = [
@@ -105,9 +120,13 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
   };
   const narrow = (text: string) => {
     [choice.value, filter.value, row.value] = [rowset.table, text ? { column, text } : null, 0];
-    focus(".grid");
+    [selection.value, notice.value] = [{ record: 0, field: view.tables[rowset.table]?.columns[column]?.name }, ""];
+    focusGrid();
   };
   const onKey = (event: KeyboardEvent) => {
+    const target = event.target as Element;
+    if (event.key === "Escape" && target.closest(".entry")) focus(".grid");
+    if (!target.closest(".detail") || target.matches("input, select")) return;
     const beside = (by: number) => {
       const field = table?.columns[column + by]?.name;
       if (field && selected) selection.value = { record: selected.record, field };
@@ -121,15 +140,22 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
       h: () => {
         hex.value = !hex.value;
       },
-      ...(table && { ArrowLeft: () => beside(-1), ArrowRight: () => beside(1) }),
+      ...(table && target.matches(".grid") && { ArrowLeft: () => beside(-1), ArrowRight: () => beside(1) }),
     };
-    const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];
+    // A keyboard that is set to Hangul gives other letters.
+    const letter = event.code.replace(/^Key/, "");
+    const key = /^[ -~]+$/.test(event.key) ? event.key : event.shiftKey ? letter : letter.toLowerCase();
+    const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[key];
     if (action) event.preventDefault();
     action?.();
   };
+  useLayoutEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
   // A selection made elsewhere is followed once, on arrival.
-  useEffect(() => {
-    if (selected) go(selected).catch(complain);
+  useLayoutEffect(() => {
+    if (selected?.record) go(selected).catch(complain);
   }, []);
 
   return (
@@ -157,7 +183,10 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
           label={t("Go to record", "레코드 이동")}
           hint="g"
           onEnter={(text) =>
-            go({ record: Number(text.replaceAll(",", "")) || 1, field: selected?.field }).catch(complain)
+            go({
+              record: Math.max(1, Number.parseInt(text.replaceAll(",", ""), 10) || 1),
+              field: selected?.field,
+            }).catch(complain)
           }
         />
         <Entry action="search" label={t("Search", "검색")} hint="/" onEnter={(text) => text && search(text)} />
@@ -165,6 +194,10 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
           action="filter"
           label={`${t("Filter", "필터")} ${view.tables[rowset.table]?.columns[column]?.name ?? ""}`}
           hint="f"
+          title={t(
+            "Rows whose selected column holds the text, or with =, < or > compares with it",
+            "선택한 열에 이 텍스트가 있는 행. =, <, >를 앞에 붙이면 비교합니다",
+          )}
           onEnter={narrow}
         />
         <button
@@ -178,6 +211,7 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
         </button>
         <button
           type="button"
+          data-action="hex"
           aria-pressed={hex.value}
           aria-keyshortcuts="h"
           onClick={() => {
@@ -198,7 +232,7 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
         </button>
         <span class="muted" role="status" data-notice>
           {filter.value && table
-            ? `${table.columns[filter.value.column]?.name} ${filter.value.text}: ${count(rows)} `
+            ? `${table.columns[filter.value.column]?.name} ${filter.value.text}: ${count(rows)} / ${count(table.rows)} `
             : ""}
           {notice.value}
         </span>
@@ -206,20 +240,11 @@ function Records({ file, view }: { file: FileReport; view: FileView }) {
       {summary.value ? (
         <Summary rowset={rowset} columns={view.tables[rowset.table]?.columns ?? []} />
       ) : table ? (
-        <TableGrid {...{ rowset, table, rows, places, column, onKey }} row={row} />
+        <TableGrid {...{ rowset, table, rows, places, column, row }} records={view.records} />
       ) : (
-        <RawGrid file={file.name} records={view.records} places={places} onKey={onKey} />
+        <RawGrid file={file.name} records={view.records} places={places} />
       )}
-      <div class="inspector" data-selection={selected?.record}>
-        {here.slice(0, 3).map((finding) => (
-          <FindingLine key={finding.message} finding={finding} />
-        ))}
-        {raw && (
-          <Scroller label={t("Bytes of the selected record", "선택한 레코드의 바이트")}>
-            <Bytes raw={raw} mark={selected} hex={hex.value} ruler reveal />
-          </Scroller>
-        )}
-      </div>
+      {!summary.value && <Inspector file={file.name} places={places} hex={hex.value} />}
     </div>
   );
 }
@@ -237,5 +262,6 @@ export function Viewer({ file }: { file: FileReport }) {
       </p>
     );
   }
-  return <Records file={file} view={view} />;
+  // Another layout may have other tables.
+  return <Records key={view.tables.map(({ name }) => name).join()} file={file} view={view} />;
 }

@@ -1,26 +1,19 @@
 // The viewer's two grids: a table's values, and records as they are stored.
 import type { Signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import {
-  type ColumnView,
-  core,
-  type Finding,
-  type RawRecord,
-  type Rowset,
-  type RowView,
-  type TableView,
-} from "../engine/engine";
+import { core, type Finding, type RawRecord, type Rowset, type RowView, type TableView } from "../engine/engine";
 import { selection } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { t } from "../state/preferences";
 import { Bytes, Ruler } from "./Bytes";
-import { Cell, Grid } from "./Grid";
+import { Cell, Grid, widthFor } from "./Grid";
 
 /** Columns drawn at once. A wider table shows those around the selected one. */
 const COLUMNS = 120;
 
-const widthOf = ({ name, length }: ColumnView): number =>
-  Math.max(Math.min(name.length + 1, 24), Math.min(length ?? 14, 32), 6);
+const WIDEST = 40;
+const SAMPLE_ROWS = 64;
+
 const isFaulty = (places: Finding[], record: number | null, field?: string): boolean =>
   places.some(
     (place) => place.record === record && place.severity === "error" && (field === undefined || place.field === field),
@@ -40,16 +33,28 @@ interface TableProps {
   rowset: Rowset;
   table: TableView;
   rows: number;
+  /** The highest number of a record, if it is known. */
+  records: number;
   row: Signal<number>;
   column: number;
   places: Finding[];
-  onKey(event: KeyboardEvent): void;
 }
 
-export function TableGrid({ rowset, table, rows, row, column, places, onKey }: TableProps) {
+export function TableGrid({ rowset, table, rows, records, row, column, places }: TableProps) {
   const first = Math.floor(column / COLUMNS) * COLUMNS;
   const columns = [...table.columns.entries()].slice(Math.max(0, first - 1), first + COLUMNS + 1);
-  const digits = String(table.rows).length + 3;
+  const digits = String(records || table.rows * 100).length + 2;
+  const whole = { ...rowset, filter: null };
+  const [sample] = useFetched(whole, () => core.rows(whole, 0, SAMPLE_ROWS)) ?? [[]];
+  const widths = new Map(
+    columns.map(([at, { name, length, type }]) => {
+      const longest = Math.max(
+        widthFor(sample.map(({ cells }) => cells[at])) + 1,
+        (length ?? 8) + Number(type === "NUM"),
+      );
+      return [at, Math.min(Math.max(widthFor([name]), longest, 6), WIDEST)];
+    }),
+  );
   useEffect(() => {
     document
       .querySelector(`.viewer .head [data-column="${column}"]`)
@@ -57,19 +62,26 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
   }, [column]);
   const choose = (index: number, by?: Element) => {
     const field = table.columns[Number(by?.closest("[data-column]")?.getAttribute("data-column") ?? column)]?.name;
-    [row.value, selection.value] = [index, { record: selection.value?.record ?? 0, field }];
+    [row.value, selection.value] = [index, { record: 0, field }];
   };
   const follow = ({ record }: RowView) => {
-    if (selection.value?.record !== record) selection.value = { record, field: table.columns[column]?.name };
+    if (!selection.value?.record) selection.value = { record, field: table.columns[column]?.name };
   };
   const head = columns.map(([at, about]) => (
     <Cell
       key={at}
       heading
       column={at}
-      width={widthOf(about)}
+      width={widths.get(at)}
       look={about.type === "NUM" ? "number" : undefined}
-      title={about.name}
+      title={
+        about.start === null
+          ? about.name
+          : t(
+              `${about.name}: start ${about.start}, length ${about.length}`,
+              `${about.name}: 시작 ${about.start}, 길이 ${about.length}`,
+            )
+      }
     >
       {about.name}
       <small>{about.start === null ? about.type : `${about.start}+${about.length}`}</small>
@@ -85,7 +97,7 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
           isFaulty(places, record, about.name) && "faulty",
         ];
         return (
-          <Cell key={at} column={at} width={widthOf(about)} look={looks.filter(Boolean).join(" ")} title={cells[at]}>
+          <Cell key={at} column={at} width={widths.get(at)} look={looks.filter(Boolean).join(" ")} title={cells[at]}>
             {cells[at]}
           </Cell>
         );
@@ -109,7 +121,7 @@ export function TableGrid({ rowset, table, rows, row, column, places, onKey }: T
       active={row.value}
       onActive={choose}
       onRow={follow}
-      {...{ rows, draw, onKey }}
+      {...{ rows, draw }}
     />
   );
 }
@@ -118,22 +130,33 @@ interface RawProps {
   file: string;
   records: number;
   places: Finding[];
-  onKey(event: KeyboardEvent): void;
 }
 
-export function RawGrid({ file, records, places, onKey }: RawProps) {
+export function RawGrid({ file, records, places }: RawProps) {
   const [selected, digits] = [selection.value, String(records).length + 2];
   const longest = useFetched(file, async () =>
     Math.max(...(await core.rawRecords(file, 1, 32)).map((raw) => raw.hex.length / 2), 1),
   );
+  useEffect(() => {
+    document
+      .querySelector(".grid [aria-selected=true] .marked")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected]);
   const choose = (index: number, by?: Element) => {
     selection.value = { record: index + 1, field: by?.getAttribute("data-field") ?? selected?.field };
   };
   const draw = (raw: RawRecord, active: boolean) => (
     <>
       <RecordNumber record={raw.record} {...{ digits, places }} />
-      <Cell look="stored">
-        <Bytes raw={raw} mark={active ? selected : places.find((place) => place.record === raw.record)} />
+      <Cell look={isFaulty(places, raw.record) ? "stored error" : "stored"}>
+        <Bytes
+          raw={raw}
+          mark={
+            active && (selected?.field || selected?.offset)
+              ? selected
+              : places.find((place) => place.record === raw.record)
+          }
+        />
       </Cell>
     </>
   );
@@ -156,9 +179,9 @@ export function RawGrid({ file, records, places, onKey }: RawProps) {
       rows={records}
       fetch={(first, count) => core.rawRecords(file, first + 1, count)}
       recordOf={(raw) => raw.record}
-      active={(selected?.record ?? 1) - 1}
+      active={(selected?.record || 1) - 1}
       onActive={choose}
-      {...{ head, draw, onKey }}
+      {...{ head, draw }}
     />
   );
 }
