@@ -6,7 +6,9 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 
 export const PAGE = new URL("../../www/dist/index.html", import.meta.url).href;
@@ -40,6 +42,22 @@ export function read(root) {
 }
 
 export const fixture = (name) => read(join(FIXTURES, name));
+
+export const some = (files, ...names) => Object.fromEntries(names.map((name) => [name, files[name]]));
+
+/** A file's bytes with a text replaced, whatever their encoding. */
+export function changed(bytes, from, to) {
+  const text = bytes.toString("latin1");
+  assert(text.includes(from), `no ${from} to replace`);
+  return Buffer.from(text.replaceAll(from, to), "latin1");
+}
+
+/** The entries of a zip by name, as `unzip` reads them. */
+export function unzip(bytes) {
+  const zip = join(folder({ "tree.zip": bytes }), "tree.zip");
+  const names = execFileSync("unzip", ["-Z1", zip], { encoding: "utf8" }).trimEnd().split("\n");
+  return Object.fromEntries(names.sort().map((name) => [name, execFileSync("unzip", ["-p", zip, name])]));
+}
 
 /** The native host's exit status and tree for these files. */
 export function native(files, ...options) {
@@ -87,6 +105,32 @@ export async function drop(page, files) {
   await state(page, "done");
   return root;
 }
+
+export async function openSample(page, name) {
+  if (await page.locator("[data-action=clear]").count()) await page.click("[data-action=clear]");
+  await page.click(`[data-sample=${name}]`);
+  await state(page, "done");
+}
+
+/** Waits until `look` gives `wanted`, and fails with the difference if it never does. */
+export async function eventually(look, wanted) {
+  const end = Date.now() + 20_000;
+  let found = await look();
+  while (!isDeepStrictEqual(found, wanted) && Date.now() < end) {
+    await sleep(25);
+    found = await look();
+  }
+  assert.deepEqual(found, wanted);
+}
+
+/** The text of each element that matches. */
+export const texts = (page, selector) => page.$$eval(selector, (all) => all.map((each) => each.textContent.trim()));
+
+/** The texts of the cells of each row that matches. */
+export const cells = (page, selector) =>
+  page.$$eval(selector, (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
+
+export const report = async (page) => JSON.parse(await download(page, "report.json"));
 
 export const verdicts = (page) =>
   page.$$eval("[data-file]", (rows) => Object.fromEntries(rows.map((row) => [row.dataset.file, row.dataset.verdict])));

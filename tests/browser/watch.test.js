@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { assertAccessible, clickToDownload, fixture, folder, open, PAGE, state, verdicts } from "./support.js";
+import { assertAccessible, clickToDownload, fixture, folder, open, PAGE, some, state, verdicts } from "./support.js";
 
 // A page on file:// has no origin-private folder.
 const server = createServer((request, response) => {
@@ -29,7 +29,6 @@ function stub() {
 }
 
 const [good, broken] = [fixture("good"), fixture("broken")];
-const some = (files, ...names) => Object.fromEntries(names.map((name) => [name, files[name]]));
 const NIGHT = {
   ...some(good, "layout.md", "ORDERS_20260914.dat", "ORDERS_20260914.ok"),
   ...some(broken, "ORDERS_20260916.dat", "ORDERS_20260916.ok", "ORDERS_20260917.dat"),

@@ -71,7 +71,7 @@ export function Settings({ file }: { file: FileReport }) {
           key={key}
           name={section ? `${section}.${key}` : key}
           label={t(english, korean)}
-          usual={(typeof usual === "function" ? usual(file) : usual) ?? ""}
+          usual={(typeof usual === "function" ? (value ?? null) === null && usual(file) : usual) || ""}
           found={typeof usual === "function"}
           set={(value) => set(section, key, value)}
           {...{ control, value, encodings }}

@@ -188,6 +188,7 @@ export function Differences({ file }: { file: FileReport }) {
           </div>
         </dl>
       </div>
+      {choosing.value && <Pairing file={file} reconciliation={reconciliation} />}
       {!stale.value && causes.length > 0 && (
         <div>
           {causes.slice(0, MOST_CAUSES).map((finding) => (
@@ -203,10 +204,8 @@ export function Differences({ file }: { file: FileReport }) {
           )}
         </div>
       )}
-      {choosing.value ? (
-        <Pairing file={file} reconciliation={reconciliation} />
-      ) : (
-        !stale.value && missing + extra + changed > 0 && <List file={file.name} reconciliation={reconciliation} />
+      {!choosing.value && !stale.value && missing + extra + changed > 0 && (
+        <List file={file.name} reconciliation={reconciliation} />
       )}
     </div>
   );

@@ -23,12 +23,14 @@ export const downloadsOf = computed(() => {
   return byFile;
 });
 
+export const lacksFlag = (file: FileReport): boolean =>
+  !file.source && file.findings.some((finding) => finding.rule === "flag-missing");
+
 /** A function and no component, since thousands of components are slow to make and to take away. */
 function row(file: FileReport, current: boolean, fresh: boolean) {
   const choose = () => {
     if (!current) [chosen.value, selection.value] = [file.name, null];
   };
-  const lacksFlag = !file.source && file.findings.some((finding) => finding.rule === "flag-missing");
   return (
     <li
       key={file.name}
@@ -43,7 +45,7 @@ function row(file: FileReport, current: boolean, fresh: boolean) {
         <span class="summary">{fresh && say(file.summary)}</span>
       </button>
       {fresh && links(downloadsOf.value.get(file.name) ?? [], current)}
-      {fresh && lacksFlag && (
+      {fresh && lacksFlag(file) && (
         <button type="button" class="link" data-action="check-anyway" onClick={() => checkAnyway(file.name)}>
           {t("Check it anyway", "플래그 없이 검사")}
         </button>

@@ -3,12 +3,12 @@ import { core, type FileReport } from "../engine/engine";
 import { EncodingChoice } from "../profile/EncodingChoice";
 import { Figures } from "../reconcile/Figures";
 import { Scroller } from "../shell/Scroller";
-import { stale, tab } from "../state/drop";
+import { checkAnyway, stale, tab } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { count, say, size, t } from "../state/preferences";
 import { ControlFigures } from "./ControlFigures";
 import { Downloads } from "./Downloads";
-import { downloadsOf } from "./FileList";
+import { downloadsOf, lacksFlag } from "./FileList";
 import { Findings } from "./Findings";
 
 const FORMATS: Record<string, string> = { "fixed-length": "고정 길이", delimited: "구분자" };
@@ -108,6 +108,13 @@ function Results({ file }: { file: FileReport }) {
   return (
     <>
       <Findings file={file} />
+      {lacksFlag(file) && (
+        <p>
+          <button type="button" onClick={() => checkAnyway(file.name)}>
+            {t("Check it without its flag, this once", "이번만 플래그 없이 검사")}
+          </button>
+        </p>
+      )}
       {file.findings.some((finding) => finding.rule === "layout-missing") && (
         <p>
           <button

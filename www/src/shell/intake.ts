@@ -18,6 +18,23 @@ async function below(entry: FileSystemEntry): Promise<[string, File][]> {
   }
 }
 
+async function inside(handle: FileSystemHandle, path: string): Promise<[string, File][]> {
+  if (handle instanceof FileSystemFileHandle) return [[path, await handle.getFile()]];
+  const children: FileSystemHandle[] = [];
+  for await (const child of (handle as FileSystemDirectoryHandle).values()) children.push(child);
+  return (await Promise.all(children.map((child) => inside(child, `${path}/${child.name}`)))).flat();
+}
+
+type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
+
+async function filesOf(item: Item): Promise<[string, File][]> {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (!entry?.isDirectory) return file ? [[file.name, file]] : [];
+  // Chromium cannot list an entry for a page that was opened from a disk.
+  const handle = location.protocol === "file:" && (await item.getAsFileSystemHandle?.());
+  return handle ? inside(handle, handle.name) : below(entry);
+}
+
 /** One folder alone is the drop itself, as it is for the native host. */
 function addFromFolder(found: [string, File][]) {
   const top = `${found[0]?.[0].split("/")[0]}/`;
@@ -50,10 +67,6 @@ export function acceptDrops() {
     dragging.value = false;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const read = async (item: DataTransferItem): Promise<[string, File][]> => {
-      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      return entry?.isDirectory ? below(entry) : file ? [[file.name, file]] : [];
-    };
-    Promise.all([...event.dataTransfer.items].map(read)).then((found) => addFromFolder(found.flat()), complain);
+    Promise.all([...event.dataTransfer.items].map(filesOf)).then((found) => addFromFolder(found.flat()), complain);
   });
 }

@@ -147,12 +147,18 @@ export function checkSoon() {
   if (bytes <= QUICK_BYTES) timer = window.setTimeout(check, 300);
 }
 
+/** Chromium silently drops a download that follows ten others within a second, so such a one waits its turn. */
+const [BURST, BURST_MS] = [9, 1200];
+const starts: number[] = [];
+
 export function saveAs(name: string, content: Blob | string) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(typeof content === "string" ? new Blob([content]) : content);
   link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  const wait = starts.length < BURST ? 0 : Math.max(0, (starts.shift() ?? 0) + BURST_MS - performance.now());
+  starts.push(performance.now() + wait);
+  setTimeout(() => link.click(), wait);
+  setTimeout(() => URL.revokeObjectURL(link.href), wait + 60_000);
 }
 
 /** Shows progress while `task` runs, and lets it be cancelled. */

@@ -27,7 +27,7 @@ export function Summary({ rowset, columns }: { rowset: Rowset; columns: ColumnVi
               <td>{minimum}</td>
               <td>{maximum}</td>
               <td class="number">{amount(total ?? "")}</td>
-              <td class="uncut">
+              <td class="commonest">
                 {commonest.map(([value, times]) => (
                   <span key={value} class="common">
                     {value}{" "}
