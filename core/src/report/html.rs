@@ -14,10 +14,10 @@ h3{font-size:1em;margin:1.2em 0 .2em}h2,h3,h2+p{break-after:avoid}h2,p,td{overfl
 table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}tr,.facts{break-inside:avoid}\
 th,td{text-align:left;vertical-align:top;padding:2px 1.2em 2px 0;border-bottom:1px solid #d5d9de}\
 th{color:#555d66;font-weight:500;white-space:nowrap}.facts th{width:11em}.text{width:40%}\
-.word,.number{overflow-wrap:normal}.number{text-align:right;white-space:nowrap}\
+.word{overflow-wrap:normal}.name,.number{white-space:nowrap}.number{text-align:right}\
 .failed{color:#b3261e}@page{margin:15mm}@media print{body{font-size:8.5pt;margin:0;padding:0;max-width:none}}";
 
-/// A column's heading and its class. A word or a number is never broken across lines.
+/// A column's heading and its class. A `word` breaks only where prose does, and a `name` or a `number` never.
 type Column = (&'static str, &'static str);
 
 /// `digests` has the SHA-256 of each file, and `layouts` the layouts that were used.
@@ -98,7 +98,7 @@ fn file(out: &mut String, file: &FileReport, digest: &Option<String>) {
         ("Target of", file.source.clone()),
         (
             "Reconciliation",
-            Some(reconciliation.map_or("not reconciled".to_owned(), |it| {
+            Some(reconciliation.map_or("not done".to_owned(), |it| {
                 format!("{} against {}", it.result.word(), it.target.as_deref().unwrap_or("no target"))
             }))
             .filter(|_| file.source.is_none()),
@@ -186,7 +186,7 @@ fn findings(out: &mut String, findings: &[Finding]) {
     });
     let columns = [
         ("Severity", "word"),
-        ("Rule", "word"),
+        ("Rule", "name"),
         ("Record", "number"),
         ("Offset", "number"),
         ("Places", "number"),

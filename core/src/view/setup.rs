@@ -5,10 +5,11 @@ use crate::{
     fields::encoding::Encoding,
     findings::{Finding, Text, catalogue::drop as say, quoted},
     host::Result,
-    plan::{Format, names, profile::Profile},
+    plan::{Format, Planned, names, profile::Profile},
     report::data,
 };
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 data! {
     /// The settings that apply to a file, made to stand alone.
@@ -39,14 +40,34 @@ pub fn profile_text(name: &str, profile: &Profile, file: Option<&str>) -> std::r
     }
 }
 
+/// The name of the user's layout that a file is read with.
+fn own_layout(plan: &Planned) -> Option<&str> {
+    match &plan.format {
+        Format::Fixed(layout, _) if !layout.builtin => Some(&layout.name),
+        _ => None,
+    }
+}
+
 impl Run {
     /// The settings that apply to a file.
     pub fn setup_of(&self, file: &str) -> Result<FileSetup> {
         let plan = &self.files[self.index(file)?].plan;
         let mut profile = plan.settings.profile.clone();
         let like_it =
-            || names::without_gz(names::split_folder(file).1).replace(|c: char| c.is_ascii_digit() || c == '*', "?");
-        profile.pattern = profile.pattern.filter(|pattern| names::matches(pattern, file)).or_else(|| Some(like_it()));
+            names::without_gz(names::split_folder(file).1).replace(|c: char| c.is_ascii_digit() || c == '*', "?");
+        // An edit replaces the settings of every file that it fits, so it must fit none that has others.
+        let is_alike = |other: &Planned| {
+            Arc::ptr_eq(&other.settings, &plan.settings)
+                && own_layout(other).zip(own_layout(plan)).is_none_or(|(other, own)| other == own)
+        };
+        let suits = |pattern: &String| {
+            let mut plans = self.files.iter().map(|other| &other.plan);
+            names::matches(pattern, file)
+                && plans.all(|other| !names::matches(pattern, &other.entry.name) || is_alike(other))
+        };
+        profile.pattern = profile.pattern.into_iter().chain([like_it]).find(suits).or(Some(file.to_owned()));
+        // A layout in the drop may have won over the one that a saved profile names.
+        profile.layout = profile.layout.map(|named| own_layout(plan).map_or(named, str::to_owned));
         let layout = match (&plan.format, &plan.write_as) {
             (Format::Fixed(layout, _), _) | (_, Some((layout, _))) if !layout.builtin && layout.slot.is_none() => {
                 Some(layout.draft.to_markdown())

@@ -4,6 +4,8 @@ use super::{Bench, ORDERS};
 use crate::support::Files;
 use pollster::block_on;
 use tallyline::{
+    Request, Setup,
+    host::Memory,
     layout::Draft,
     report::{Outcome, Verdict},
     view::{EditedLayout, profile_text},
@@ -72,4 +74,24 @@ fn the_settings_of_a_file_fit_its_like_on_other_days_and_must_fit_it() {
     );
     profile.pattern = Some("SALES_*".into());
     assert!(profile_text("orders", &profile, Some(ORDERS)).unwrap_err().message.contains(ORDERS));
+}
+
+#[test]
+fn the_settings_of_a_file_never_take_over_one_that_has_others() {
+    let bench = Bench::new(&Files::fixture("broken"));
+    let pattern = |file| bench.run.setup_of(file).unwrap().profile.pattern.unwrap();
+    assert_eq!(pattern("ORDERS_20260915.dat"), "ORDERS_20260915*");
+    assert_eq!(pattern("ORDERS_20260916.dat"), "ORDERS_20260916.dat");
+}
+
+#[test]
+fn the_settings_of_a_file_name_the_layout_that_won() {
+    let (host, files) = (Memory::default(), Files::fixture("good"));
+    let saved = Setup {
+        name: "Orders".into(),
+        profile: "match = 'ORDERS_*'\nlayout = 'old.md'".into(),
+        files: vec![("old.md".into(), "field,length\nALL,64\n".into())],
+    };
+    let run = block_on(tallyline::check(&host, &Request { saved: vec![saved], ..files.request(&host) })).unwrap();
+    assert_eq!(run.setup_of(ORDERS).unwrap().profile.layout.as_deref(), Some("layout.md"));
 }

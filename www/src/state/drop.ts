@@ -142,6 +142,7 @@ export function voidVerdicts() {
 }
 
 export function checkSoon() {
+  if (files.value.size === 0) return;
   voidVerdicts();
   const bytes = [...files.value.values()].reduce((sum, file) => sum + file.size, 0);
   if (bytes <= QUICK_BYTES) timer = window.setTimeout(check, 300);

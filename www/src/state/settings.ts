@@ -1,6 +1,6 @@
 // Settings that are changed in the page. They travel to the core as a profile like any other.
 import { core, type FileSetup, type Finding, type Profile, type Setup } from "../engine/engine";
-import { checkSoon, complain, edits, voidVerdicts } from "./drop";
+import { checkSoon, complain, edits, files, voidVerdicts } from "./drop";
 
 /** The name under which an edited layout travels with its profile. */
 export const EDITED_LAYOUT = "edited.layout.md";
@@ -31,6 +31,8 @@ export function changeSettings(
     const name = `${settings.profile.match ?? "*"} (edited)`;
     const text = await core.profileText(name, settings.profile, file);
     if ("Err" in text) return text.Err;
+    // The page may have been cleared meanwhile.
+    if (!files.value.has(file)) return null;
     sources.set(name, settings);
     const others = edits.value.filter((edit) => edit !== old && edit.name !== name);
     edits.value = [{ name, profile: text.Ok, files: settings.files }, ...others];
