@@ -4,9 +4,13 @@
 import { execFileSync } from "node:child_process";
 import { derived } from "./inputs/cache.js";
 import { COPYBOOK, nacha, packed } from "./inputs/formats.js";
-import { damaged, LAYOUT, orders, ordersCsv, smallFiles } from "./inputs/orders.js";
+import { DAY, damaged, LAYOUT, orders, ordersCsv, ordersTable, smallFiles } from "./inputs/orders.js";
+import { remittance } from "./inputs/remittance.js";
+import { sales } from "./inputs/sales.js";
 
 export const DATA = "ORDERS.dat";
+export const SALES = "in.txt";
+export const REMITTANCE = "REMIT.835";
 
 /** One data file that must pass, beside `others`. */
 export const single = (name, file, others = {}, want = {}) => ({
@@ -65,6 +69,19 @@ export function mainframeFile(count) {
     "PAY.ctl": `count=${count}\ntotal=${file.total}\n`,
     "tallyline.toml": 'encoding = "cp037"\nframing = "fixed"\n[control]\namount = "GROSS"\n',
   });
+}
+
+export const claims = (count) => single(REMITTANCE, remittance(count));
+
+export const reformatted = (statements) => (count) => {
+  const others = { "job.sort": statements, "tallyline.toml": '[reformat]\nstatements = "job.sort"\n' };
+  return single(SALES, sales(count), others, { verdict: "unverified" });
+};
+
+export function toWrite(count) {
+  const profile = `encoding = "euc-kr"\n[write]\nheader = { BIZ_DATE = "${DAY}", ORIGIN = "SEOUL-03" }\n`;
+  const others = { "layout.md": LAYOUT, "tallyline.toml": profile };
+  return single("ORDERS.csv", ordersTable(count), others, { verdict: "unverified" });
 }
 
 /** Here `count` is of files, each with 50 records and a flag. */

@@ -66,7 +66,8 @@ for (const scenario of SCENARIOS.filter((row) => chosen.includes(row) || compare
       const withPeers = chosen.includes(scenario) && !values["no-peers"];
       const result = await measure(scenario, host, { scale, withPeers });
       measured.set(label, result.ours);
-      const row = rowOf({ ...result, baseline: measured.get(`${scenario.against?.row} (${sideOf(host)})`) });
+      const baseline = measured.get(`${scenario.against?.row} (${sideOf(host)})`);
+      const row = rowOf({ ...result, baseline, native: measured.get(`${scenario.name} (native)`) });
       if (row.missed) missed.push(label);
       console.log(row.text);
     } catch (error) {

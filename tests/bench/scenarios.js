@@ -2,63 +2,36 @@
 //
 //   name, count   The count is of records, before `--scale`.
 //   drop          From a count to the files and what the report must say of them: see drops.js.
-//   output        `{ kind, path, check(file, count) }`: what to make as well as the verdict. `check` may return goals.
+//   output        What to make as well as the verdict: see outputs.js.
 //   native, page  That host's peers, as `[peer, target]`. The target is how many times as fast we must be, if any.
 //   hosts         Default: native and page.
 //   against       `{ row, most, flat }`: compares time per byte with an earlier row, which is then run too.
 //                 It may be `most` times that row's. With `flat`, memory may not grow either.
+//   timesNative   How many times the native host's time the page may take.
 //   seconds, megabytes   The most time (in the page) and memory that it may take.
 //   probe         Times something else in the page than a drop: see probes.js.
+//   once          Times the native host as a watcher: see inbox.js.
 
-import fs from "node:fs";
-import { checkBytes, checkGzip, checkLines } from "./checks.js";
 import * as drops from "./drops.js";
 import { counted, DATA, flagged, plain, reconciled } from "./drops.js";
+import * as inbox from "./inbox.js";
 import { json, jsonLines, quotedCsv, workbook, xml } from "./inputs/documents.js";
-import { DAY, orders, ordersCsv, ordersUtf8, parsedOrders, unterminated } from "./inputs/orders.js";
+import { ordersCsv, unterminated } from "./inputs/orders.js";
+import { BY_CUSTOMER, TO_FIXED } from "./inputs/sales.js";
 import { broad, korean, narrow } from "./inputs/shapes.js";
+import * as outputs from "./outputs.js";
+import { ARCHIVE, PARSED, SMALL_ARCHIVE, UTF8 } from "./outputs.js";
 import * as native from "./peers/native.js";
 import * as page from "./peers/page.js";
 import * as probes from "./probes.js";
-import { atMost } from "./table.js";
 
 const MILLION = 1_000_000;
 const LARGE = 4 * MILLION;
 const FIVE_GB = 77 * MILLION;
 const FEW = 400;
 
-const PARSED = {
-  kind: "parsed",
-  path: `files/${DATA}/parsed.txt`,
-  check: (file, count) => checkBytes(file, parsedOrders(count)),
-};
-const UTF8 = {
-  kind: "utf8",
-  path: `files/${DATA}/ORDERS_utf8.dat`,
-  check: (file, count) => checkBytes(file, ordersUtf8(count)),
-};
-const ARCHIVE = {
-  kind: "archive",
-  path: `archive/${DAY}/${DATA}.gz`,
-  check: (file, count) => checkGzip(file, orders(count)),
-};
-const SMALL_ARCHIVE = {
-  ...ARCHIVE,
-  async check(file, count) {
-    await ARCHIVE.check(file, count);
-    return [atMost("size against gzip -6", fs.statSync(file).size / drops.gzipped(count).size, 1.1, "x")];
-  },
-};
-
 /** A reconciliation by key, up to the list of its differences. */
-const differing = (changes) => ({
-  drop: reconciled(changes),
-  output: {
-    kind: "recon",
-    path: `files/${DATA}/differences.csv`,
-    check: (file, count) => checkLines(file, 1 + Math.min(changes, count)),
-  },
-});
+const differing = (changes) => ({ drop: reconciled(changes), output: outputs.differences(changes) });
 
 /** `group` names the rows for the command line, and `common` is what they share. */
 const rows = (group, common, list) => list.map((row) => ({ group, hosts: ["native", "page"], ...common, ...row }));
@@ -85,6 +58,28 @@ export const SCENARIOS = [
   ...rows("formats", { against: { row: "verify", most: 3 } }, [
     { name: "nacha", count: 2.75 * MILLION, drop: drops.bankFile },
     { name: "copybook", count: LARGE, drop: drops.mainframeFile },
+  ]),
+
+  ...rows("reformat", { count: LARGE }, [
+    { name: "to-fixed", drop: drops.reformatted(TO_FIXED), output: outputs.FIXED, timesNative: 2,
+      native: [[native.mawkToFixed, 2]] },
+    { name: "sort", drop: drops.reformatted(BY_CUSTOMER), output: outputs.SORTED, timesNative: 2,
+      native: [[native.sort, 2]] },
+    { name: "write", drop: drops.toWrite, output: outputs.WRITTEN },
+  ]),
+
+  ...rows("tables", { drop: plain }, [
+    { name: "x12", count: 200_000, drop: drops.claims, output: outputs.CLAIMS,
+      native: [[native.oxedi, 4]], page: [[native.oxedi, 2]] },
+    { name: "parquet", count: LARGE, output: outputs.PARQUET, native: [[native.polarsParquet]] },
+    { name: "xlsx", count: MILLION, output: outputs.WORKBOOK },
+  ]),
+
+  // Here the count is of files.
+  ...rows("watch", { hosts: ["native"] }, [
+    { name: "poll", count: 10_000, ...inbox.unflagged },
+    { name: "take-100", count: 100, ...inbox.flagged },
+    { name: "take-1000", count: 1000, ...inbox.flagged, against: { row: "take-100", flat: true } },
   ]),
 
   // A gzip file's or workbook's speed is by the bytes that it expands to.

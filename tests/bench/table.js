@@ -24,13 +24,15 @@ function ratio(ours, { peer, target, seconds }) {
   return target ? goal(`${figure(times)}x`, `target ${target}x`, times < target) : { text: `${figure(times)}x` };
 }
 
-function otherGoals({ scenario, host, ours, baseline }) {
+function otherGoals({ scenario, host, ours, baseline, native }) {
   const [{ against, seconds, megabytes: most }, goals] = [scenario, [...(ours.goals ?? [])]];
   if (baseline) {
     const perByte = ours.seconds / ours.bytes / (baseline.seconds / baseline.bytes);
     goals.push(atMost(`time per byte against ${against.row}`, perByte, against.most, "x"));
     if (against.flat) goals.push(atMost("memory", ours.memory / baseline.memory, MEMORY_NOISE, "x"));
   }
+  if (scenario.timesNative && native && host === "page")
+    goals.push(atMost("time against native", ours.seconds / native.seconds, scenario.timesNative, "x"));
   if (seconds && host === "page") goals.push(atMost("time", ours.seconds * 1000, seconds * 1000, " ms"));
   if (most) goals.push(atMost("memory", ours.memory / 1e6, most, " MB"));
   if (ours.task >= LONG_TASK_MS) goals.push(atMost("longest task", ours.task, TASK_LIMIT_MS, " ms"));

@@ -19,10 +19,10 @@ export async function best(measure) {
 }
 
 /** Runs a program to its end. Its output goes to the file `into`, or else is returned. */
-export function timeProcess(command, args, { into, statuses = [0] } = {}) {
+export function timeProcess(command, args, { into, statuses = [0], env } = {}) {
   const [time, usage] = [program("time"), path.join(WORK, "usage")];
   const output = into ? fs.openSync(into, "w") : "pipe";
-  const options = { stdio: ["ignore", output, "pipe"], encoding: "utf8", maxBuffer: 1 << 28 };
+  const options = { stdio: ["ignore", output, "pipe"], encoding: "utf8", maxBuffer: 1 << 28, env };
   const start = performance.now();
   const ran = spawnSync(time, ["--quiet", "--format=%M", `--output=${usage}`, command, ...args], options);
   const seconds = (performance.now() - start) / 1000;

@@ -1,5 +1,6 @@
 """Writes a balanced 835 of invented claims: remittance.py PATH CLAIMS [CLAIMS_PER_PAYMENT]."""
 
+import json
 import random
 import sys
 from collections import Counter
@@ -28,7 +29,7 @@ def claim(number, rng, totals):
 
 
 def write(path, claims, per_payment=1_000):
-    """Gives the rows of each table, and the cents `paid` and `adjusted`."""
+    """Gives the rows of each table, and the cents `paid`, `adjusted` and `provider_adjusted`."""
     rng, totals = random.Random(1), Counter()
     with open(path, "w", newline="") as out:
         out.write(f"ISA*00*{'':10}*00*{'':10}*ZZ*{'LARKSPUR':15}*ZZ*{'BIRCHHOLLOW':15}*260914*2130*^*00501*000000001*0*T*:~")
@@ -45,10 +46,10 @@ def write(path, claims, per_payment=1_000):
                 "PLB*1987654328*20261231*L6*-1.25",
             ]
             out.write("~".join(segments) + f"~SE*{len(segments) + 1}*{number:04}~")
-            totals.update(payments=1, provider_adjustments=1)
+            totals.update(payments=1, provider_adjustments=1, provider_adjusted=-125)
         out.write(f"GE*{totals['payments']}*1~IEA*1*000000001~")
     return totals
 
 
 if __name__ == "__main__":
-    print(dict(write(sys.argv[1], *map(int, sys.argv[2:]))))
+    print(json.dumps(write(sys.argv[1], *map(int, sys.argv[2:]))))

@@ -29,14 +29,14 @@ export function instrument() {
       document.querySelector(`[data-download="${path}"]`).click();
     });
 
-  /** From the drop to the verdicts or, given a path, to that output. */
-  async function time(path) {
+  /** From the drop to the verdicts or, given paths, to the last of those outputs. */
+  async function time(paths) {
     const start = await dropped;
     await when(() => document.body.dataset.state !== "idle");
-    const done = await when(() => document.body.dataset.state !== "busy");
+    let end = await when(() => document.body.dataset.state !== "busy");
     // biome-ignore lint/performance/useDomNodeTextContent: textContent would hold the inlined scripts
     if (document.body.dataset.state !== "done") throw new Error(`the page gave up: ${document.body.innerText}`);
-    const end = path ? await make(path) : done;
+    for (const path of paths ?? []) end = await make(path);
     // The task that showed the result is reported only after the next frame.
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     const during = tasks.filter((task) => task.startTime + task.duration > start);
@@ -44,8 +44,8 @@ export function instrument() {
   }
 
   /** Called before the drop. The result is then awaited as `bench.timed`. */
-  function start(path) {
-    window.bench.timed = time(path);
+  function start(paths) {
+    window.bench.timed = time(paths);
   }
 
   window.bench = { when, state, event, ready, make, start };

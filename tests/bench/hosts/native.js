@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { checkReport } from "../checks.js";
+import { checkOutput, checkReport } from "../checks.js";
 import { CYCLE, emptyFolder, remove } from "../setup.js";
 import { best, timeProcess } from "../timing.js";
 
@@ -12,12 +12,14 @@ export async function open() {
   return { measure, close() {} };
 }
 
-function measure({ output }, drop, count) {
+function measure({ output, once }, drop, count) {
+  if (once) return best(() => once(drop));
   return best(async (isFirst) => {
     const out = emptyFolder("out");
     const ran = timeProcess(CYCLE, [drop.folder, out, "--outputs", output?.kind ?? "none"], { statuses: [0, 1] });
     checkReport(JSON.parse(fs.readFileSync(path.join(out, "report.json"), "utf8")), drop.want);
-    const goals = isFirst ? await output?.check(path.join(out, output.path), count) : undefined;
+    const files = output?.paths.map((name) => path.join(out, name));
+    const goals = isFirst ? await checkOutput(output, files, count) : undefined;
     remove(out);
     return { ...ran, goals };
   });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
-import { checkReport } from "../checks.js";
+import { checkOutput, checkReport } from "../checks.js";
 import { PAGE } from "../setup.js";
 import { best } from "../timing.js";
 import { patience, startChromium } from "./browser.js";
@@ -29,23 +29,28 @@ export async function open() {
   };
 }
 
-/** Drops the files, and gives the time to the verdicts or, given a path, to that output. */
-export async function dropFiles(page, drop, path) {
-  await page.evaluate((path) => bench.start(path), path);
+/** Drops the files, and gives the time to the verdicts or, given paths, to those outputs. */
+export async function dropFiles(page, drop, paths) {
+  await page.evaluate((paths) => bench.start(paths), paths);
   await page.setInputFiles(INPUT, drop.paths);
   const fault = page.waitForEvent("pageerror", { timeout: patience(drop) }).then((error) => Promise.reject(error));
   return Promise.race([page.evaluate(() => bench.timed), fault]);
 }
 
 async function timeDrop(browser, page, { output }, drop, count, isFirst) {
-  const nextDownload = () => page.waitForEvent("download", { timeout: patience(drop) });
-  const [timed, download] = await Promise.all([
-    browser.watchingMemory(() => dropFiles(page, drop, output?.path)),
-    output && nextDownload(),
+  const downloadOf = (path) =>
+    page.waitForEvent("download", {
+      predicate: (download) => download.suggestedFilename() === path.split("/").at(-1),
+      timeout: patience(drop),
+    });
+  const [timed, ...downloads] = await Promise.all([
+    browser.watchingMemory(() => dropFiles(page, drop, output?.paths)),
+    ...(output?.paths ?? []).map(downloadOf),
   ]);
-  const goals = isFirst ? await output?.check(await download.path(), count) : undefined;
-  await download?.delete();
-  const [report] = await Promise.all([nextDownload(), page.evaluate(() => bench.make("report.json"))]);
+  const files = await Promise.all(downloads.map((download) => download.path()));
+  const goals = isFirst ? await checkOutput(output, files, count) : undefined;
+  await Promise.all(downloads.map((download) => download.delete()));
+  const [report] = await Promise.all([downloadOf("report.json"), page.evaluate(() => bench.make("report.json"))]);
   checkReport(JSON.parse(fs.readFileSync(await report.path(), "utf8")), drop.want);
   return { ...timed, goals };
 }

@@ -51,6 +51,12 @@ export const parsedOrders = expected("parsed.txt", (out, count) => {
   for (let i = 0; i < count; i++) writeDelimited(out, i, "|", order.amount(i));
 });
 
+export const ordersTable = generated("orders.csv", (out, count) => {
+  out.text(COLUMNS.join(",")).end();
+  for (let i = 0; i < count; i++) writeDelimited(out, i, ",", order.amount(i));
+  return { records: count };
+});
+
 /** The orders as a shuffled CSV, in which `changes` amounts (or all, if there are fewer) are 100 too high. */
 export const ordersCsv = (changes) =>
   generated(`changed-${changes}.csv`, (out, count) => {

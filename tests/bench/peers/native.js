@@ -3,8 +3,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { checkBytes, checkGzip } from "../checks.js";
+import { checkBytes, checkGzip, checkQuery } from "../checks.js";
 import { orders, ordersCsv, ordersUtf8, parsedOrders } from "../inputs/orders.js";
+import { remittance } from "../inputs/remittance.js";
+import { fixedSales, sales, sortedLines } from "../inputs/sales.js";
 import { emptyFolder, HERE, program, python, remove } from "../setup.js";
 import { best, RUNS, SHORT_SECONDS, timeProcess } from "../timing.js";
 import * as sql from "./sql.js";
@@ -27,12 +29,12 @@ async function writing(make, check) {
 }
 
 /** A program that writes its answer to standard output. */
-const command = (name, args, check) => ({
+const command = (name, args, check, env) => ({
   name,
   run(count) {
     const [found, given] = [program(name), args(count)];
     return writing(
-      (into) => best(() => timeProcess(found, given, { into })),
+      (into) => best(() => timeProcess(found, given, { into, env })),
       (file) => check(file, count),
     );
   },
@@ -49,6 +51,15 @@ export const polarsParse = {
     writing(
       (file) => inPython("polars.parse", [ordersUtf8(count).path, file]),
       (file) => checkBytes(file, parsedOrders(count)),
+    ),
+};
+
+export const polarsParquet = {
+  name: "Polars",
+  run: (count) =>
+    writing(
+      (file) => inPython("polars.parquet", [ordersUtf8(count).path, file]),
+      (file) => checkQuery(sql.checkOrders(file), [count, orders(count).total]),
     ),
 };
 
@@ -82,3 +93,24 @@ export const mawk = command(
   (count) => ['/^D/ { n++; total += substr($0, 53) } END { printf "%.0f %.0f", n, total }', orders(count).path],
   (file, count) => assert.equal(fs.readFileSync(file, "utf8"), `${count} ${orders(count).total}`),
 );
+
+export const mawkToFixed = command(
+  "mawk",
+  (count) => ["-F,", '{ printf "D%-8s%-10s%-20s%-8s%05d%012d\\n", $1, $2, $3, $4, $5, $6 }', sales(count).path],
+  (file, count) => checkBytes(file, fixedSales(count)),
+);
+
+export const sort = command(
+  "sort",
+  (count) => ["-s", "-t", "|", "-k1.10,1.19", sales(count).path],
+  (file, count) => checkBytes(file, sortedLines(count)),
+  { ...process.env, LC_ALL: "C" },
+);
+
+export const oxedi = {
+  name: "oxedi",
+  run(count) {
+    const file = remittance(count);
+    return inPython("oxedi.parse", [file.path], [count, file.paid - file.provider_adjusted]);
+  },
+};

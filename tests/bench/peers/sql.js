@@ -25,3 +25,5 @@ export const reconcile = (source, target) => `select
     count(*) filter (s.ORDER_DATE <> t.ORDER_DATE or s.BUYER <> t.BUYER or s.ITEM <> t.ITEM
       or s.UNITS <> t.UNITS or s.AMOUNT <> t.AMOUNT)
   from (${orders(source)}) s full join ${csv(target)} t on s.ORDER_NO = t.ORDER_NO`;
+
+export const checkOrders = (parquet) => `select count(*), sum(AMOUNT)::bigint from read_parquet('${parquet}')`;
