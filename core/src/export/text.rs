@@ -6,7 +6,7 @@ use crate::{
         scan::{self, Block},
     },
     host::{Blob, Host, Job, Result, Writer, run_jobs},
-    table::{Column, ColumnType, Row, Rows, Table},
+    table::{Column, ColumnType, Lines, Row, Rows, Table, Visit},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, sync::Arc};
@@ -116,24 +116,14 @@ impl Job for Printing {
         let columns = &self.rows.columns;
         let keys: Vec<String> =
             distinct_names(&self.rows).into_iter().map(|name| format!(",{}:", serde_json::Value::from(name))).collect();
-        let mut value = Vec::new();
+        let (mut value, mut lines) = (Vec::new(), Lines::default());
         loop {
             let out = &mut writer.bytes;
             let more = match self.style {
-                Style::Parsed => scan.next(|row| join(row, row.width(), b'|', out)).await?,
+                Style::Parsed => scan.next_batches(|found| print_rows(found, 0, None, b'|', &mut lines, out)).await?,
                 Style::Csv { parent } => {
-                    let visit = |row: &Row| {
-                        for number in
-                            [Some(row.number), Some(row.record), row.parent()].into_iter().take(2 + usize::from(parent))
-                        {
-                            number.inspect(|&number| {
-                                out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
-                            });
-                            out.push(b',');
-                        }
-                        join(row, columns.len(), b',', out);
-                    };
-                    scan.next(visit).await?
+                    let (own, width) = (2 + usize::from(parent), Some(columns.len()));
+                    scan.next_batches(|found| print_rows(found, own, width, b',', &mut lines, out)).await?
                 }
                 Style::JsonLines { parent } => {
                     scan.next(|row| object(row, &self.rows, &keys, parent, &mut value, out)).await?
@@ -144,6 +134,42 @@ impl Job for Printing {
             }
             writer.relieve().await?;
         }
+    }
+}
+
+/// Appends rows as lines: the first `own` of the numbers that say where each came from, then `width` cells or all.
+fn print_rows(found: Visit, own: usize, width: Option<usize>, delimiter: u8, lines: &mut Lines, out: &mut Vec<u8>) {
+    let origin = |row: &Row, at: usize| if at < 2 { Some([row.number, row.record][at]) } else { row.parent() };
+    let print = |row: &Row, out: &mut Vec<u8>| {
+        for at in 0..own {
+            origin(row, at).inspect(|&number| out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()));
+            out.push(delimiter);
+        }
+        join(row, width.unwrap_or(row.width()), delimiter, out);
+    };
+    let batch = match found {
+        Visit::Row(row) => return print(row, out),
+        Visit::Batch(batch) => batch,
+    };
+    let (start, width) = (out.len(), width.unwrap_or(batch.row(0, |row| row.width())));
+    lines.start(batch.count);
+    for at in 0..own {
+        // A batch's rows follow one another and share a parent.
+        let (first, step) = (batch.row(0, |row| origin(row, at)), u64::from(at < 2));
+        let spell = |line: usize, room: &mut [u8; 24]| {
+            let Some(first) = first else { return Some(0) };
+            let mut buffer = itoa::Buffer::new();
+            let digits = buffer.format(first + step * line as u64).as_bytes();
+            room[..digits.len()].copy_from_slice(digits);
+            Some(digits.len())
+        };
+        lines.add(delimiter, spell, &mut |_, _| {});
+    }
+    (0..width).for_each(|column| batch.put(column, if column + 1 < width { delimiter } else { b'\n' }, lines));
+    lines.join(out);
+    if width == 0 || scan::count(&out[start..], [delimiter, b'"', b'\n', b'\r']) != batch.count * (own + width) {
+        out.truncate(start);
+        (0..batch.count).for_each(|at| batch.row(at, |row| print(row, out)));
     }
 }
 

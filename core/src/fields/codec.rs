@@ -2,6 +2,7 @@
 //! so each character's answer from `encoding_rs` is remembered.
 
 use super::{Unreadable, encoding::Encoding};
+use crate::frame::scan::Block;
 use std::cell::Cell;
 
 /// A character's UTF-8 in the low three bytes and its length in the top one, or one of these.
@@ -45,7 +46,7 @@ impl Codec {
     }
 
     /// The first character and how many bytes it takes, if it is a common one.
-    #[inline]
+    #[inline(always)]
     fn first(&self, bytes: &[u8]) -> Option<(Memo, usize)> {
         let lead = *bytes.first()?;
         let single = self.recall(&self.singles[usize::from(lead)], &bytes[..1]);
@@ -78,6 +79,50 @@ impl Codec {
             }
             bytes = &bytes[run..];
         }
+    }
+
+    /// As `is_valid`, for long text with many characters. The commonest are known by their ranges, 64 bytes at a time.
+    pub fn is_valid_text(&self, bytes: &[u8]) -> bool {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        let Some((first_lead, last_lead)) = self.encoding.full_rows() else {
+            return if self.utf8 { self.is_valid(bytes) } else { self.is_valid_line(bytes) };
+        };
+        let (mut at, mut carried) = (0, 0);
+        while at < bytes.len() + carried as usize {
+            let block = Block::load(&bytes[at..], b' ');
+            let high = block.high() & !carried;
+            // Adding its first bit clears a run of ones. Pairs start where their run does, and every second byte on.
+            let from_even = high & !high.wrapping_add(high & !(high << 1) & EVEN);
+            let leads = (from_even & EVEN) | (high & !from_even & !EVEN);
+            let trails = leads << 1 | carried;
+            if (leads & !block.between(first_lead, last_lead)) | (trails & !block.between(0xA1, 0xFE)) == 0 {
+                (at, carried) = (at + 64, leads >> 63);
+                continue;
+            }
+            let end = bytes.len().min(at + 64);
+            (at, carried) = (at - carried as usize, 0);
+            while at < end {
+                let Some(width) = self.width(&bytes[at..]) else { return false };
+                at += width;
+            }
+        }
+        true
+    }
+
+    /// Writes short text of common characters as UTF-8, and gives its length.
+    #[inline(always)]
+    pub fn decode_into(&self, mut bytes: &[u8], out: &mut [u8]) -> Option<usize> {
+        if self.utf8 {
+            out.get_mut(..bytes.len())?.copy_from_slice(bytes);
+            return Some(bytes.len());
+        }
+        let mut length = 0;
+        while !bytes.is_empty() {
+            let (memo, width) = self.first(bytes)?;
+            out.get_mut(length..length + 4)?.copy_from_slice(&memo.to_le_bytes());
+            (length, bytes) = (length + (memo >> 24) as usize, &bytes[width..]);
+        }
+        Some(length)
     }
 
     /// Appends text as UTF-8. Bytes that are UTF-8 already were checked when their file was verified.

@@ -60,6 +60,17 @@ impl Encoding {
         !matches!(self, Encoding::Standard(standard) if !standard.is_single_byte())
     }
 
+    /// The first and last of the lead bytes that make a character with every trail byte from 0xA1 to 0xFE.
+    pub fn full_rows(self) -> Option<(u8, u8)> {
+        match self.name() {
+            "EUC-KR" => Some((0xB0, 0xC8)),
+            "GBK" | "gb18030" => Some((0xB0, 0xD6)),
+            "EUC-JP" => Some((0xB0, 0xCE)),
+            "Big5" => Some((0xA4, 0xC5)),
+            _ => None,
+        }
+    }
+
     /// Whether bytes can be cut at a line end or a field's edge and decoded there. UTF-16 cannot.
     pub fn can_be_cut(self) -> bool {
         !matches!(self, Encoding::Standard(standard) if !standard.is_ascii_compatible())

@@ -129,6 +129,18 @@ pub fn digits(bytes: &[u8], zero: u8) -> Option<i128> {
     Some(value.into())
 }
 
+/// The value of the 1 to 16 ASCII digits that a lane starts with.
+#[inline(always)]
+pub fn short_digits(lane: &[u8; 32], length: usize) -> u64 {
+    let word = |at: usize| u64::from_le_bytes(lane[at..at + 8].as_chunks().0[0]) & 0x0F0F_0F0F_0F0F_0F0F;
+    let first = |count: usize| eight_digits(word(0) << (64 - 8 * count)).unwrap_or(0);
+    if length <= 8 {
+        first(length)
+    } else {
+        first(length - 8) * 100_000_000 + eight_digits(word(length - 8)).unwrap_or(0)
+    }
+}
+
 fn many_digits(bytes: &[u8], zero: u8) -> Option<i128> {
     let bytes = &bytes[bytes.iter().take_while(|&&byte| byte == zero).count()..];
     if bytes.len() > limits::DIGITS {

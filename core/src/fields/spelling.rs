@@ -149,8 +149,8 @@ impl Votes {
     }
 
     #[inline]
-    pub fn add_plain_date(&mut self) {
-        self.year += 1;
+    pub fn add_plain_dates(&mut self, count: u64) {
+        self.year += count;
     }
 
     /// Reads a date as `date` does, and counts its vote.

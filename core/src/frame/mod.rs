@@ -24,8 +24,13 @@ impl Span {
     }
 
     #[inline]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
     pub fn of(self, bytes: &[u8]) -> &[u8] {
-        &bytes[self.start as usize..self.end as usize]
+        &bytes[self.range()]
     }
 }
 
@@ -59,6 +64,13 @@ pub struct Part {
 }
 
 impl Cursor {
+    /// Counts records of one kind.
+    #[inline(always)]
+    pub fn pass(&mut self, kind: usize, count: usize) {
+        self.records += count as u64;
+        self.counts[kind] += count as u64;
+    }
+
     /// Moves past a later range, which was counted from zero.
     pub fn append(&mut self, later: Cursor) {
         self.records += later.records;

@@ -83,6 +83,53 @@ impl Splitter {
         finish(bytes, last, Row { length, next: 0, fields: delimiters + 1, empty, flaw: Flaw::None, unquoted: false })
     }
 
+    /// Splits the rows at the window's start that have `width` values, no quotes and a first value that is not blank.
+    /// It takes up to `most` rows of up to `longest` bytes, and gives their size and how many they are.
+    #[inline(never)]
+    pub fn plain_rows(
+        &self,
+        window: Window,
+        width: usize,
+        most: usize,
+        longest: usize,
+        spans: &mut Vec<Span>,
+    ) -> (usize, usize) {
+        let held = self.end.saturating_sub(window.offset).min(window.bytes.len() as u64) as usize;
+        let bytes = &window.bytes[..held.min(u32::MAX as usize)];
+        let most = most.min(longest * 16 / width.max(1) + 1);
+        spans.resize(spans.len().max(most * width + 64), Span::default());
+        let (mut size, mut rows, mut filled, mut start) = (0, 0, 0, 0);
+        'blocks: for (at, block) in (0..).step_by(64).zip(bytes[..bytes.len().saturating_sub(64)].as_chunks::<64>().0) {
+            let block = Block::load(block, 0);
+            let (stops, delimiters) = (block.any_of([b'\n', b'\r', b'"']), block.any_of([self.delimiter]));
+            // The line feed of a CRLF may have been taken with the block before.
+            let mut cuts = (stops | delimiters) & !u64::from(start > at);
+            while cuts != 0 {
+                let (bit, cut) = (cuts & cuts.wrapping_neg(), at + cuts.trailing_zeros() as usize);
+                spans[filled] = Span::new(start, cut);
+                (filled, start, cuts) = (filled + 1, cut + 1, cuts ^ bit);
+                if stops & bit == 0 {
+                    continue;
+                }
+                let is_blank = bytes[size] == self.delimiter || bytes[size] == b' ' || cut == size;
+                if bytes[cut] == b'"' || filled != (rows + 1) * width || is_blank || cut - size > longest {
+                    break 'blocks;
+                }
+                if bytes[cut] == b'\r' && bytes[start] == b'\n' {
+                    (start, cuts) = (start + 1, cuts & !(bit << 1));
+                }
+                (size, rows) = (start, rows + 1);
+                if rows == most {
+                    break 'blocks;
+                }
+            }
+            if filled >= (rows + 1) * width {
+                break;
+            }
+        }
+        (size, rows)
+    }
+
     #[inline(never)]
     fn quoted<const CELLS: bool>(&mut self, bytes: &[u8], last: bool) -> Next<Row> {
         let reader = self.reader.get_or_insert_with(|| {

@@ -33,10 +33,10 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn digits(&self, zero: u8) -> u64 {
+    pub fn between(&self, low: u8, high: u8) -> u64 {
         self.mask(|lane| {
-            let value = lane - u8x16::splat(zero);
-            value.min(u8x16::splat(9)).simd_eq(value)
+            let value = lane - u8x16::splat(low);
+            value.min(u8x16::splat(high - low)).simd_eq(value)
         })
     }
 }
@@ -101,4 +101,17 @@ pub fn significant(bytes: &[u8], length: usize) -> Option<usize> {
     let digits = value.min(u8x16::splat(9)).simd_eq(value).to_bitmask();
     let zeros = value.simd_eq(u8x16::splat(0)).to_bitmask();
     (digits.trailing_ones() as usize >= length).then_some((zeros.trailing_ones() as usize).min(length - 1))
+}
+
+/// How many of the bytes are one of these.
+#[inline(never)]
+pub fn count<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> usize {
+    let (lanes, rest) = bytes.as_chunks::<16>();
+    let in_lanes = |lanes: &[[u8; 16]]| {
+        let counts = lanes.iter().map(|lane| u8x16::from_array(*lane)).fold(u8x16::splat(0), |counts, lane| {
+            counts - wanted.iter().fold(u8x16::splat(0), |found, &byte| found | lane.simd_eq(u8x16::splat(byte)))
+        });
+        counts.to_array().into_iter().map(usize::from).sum::<usize>()
+    };
+    lanes.chunks(255).map(in_lanes).sum::<usize>() + rest.iter().filter(|byte| wanted.contains(byte)).count()
 }

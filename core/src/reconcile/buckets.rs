@@ -5,7 +5,7 @@ use crate::{
     frame::Part,
     host::{Blob, Host, Job, Result, Writer, batches, run_jobs},
     table::{
-        Row, Rows, Table,
+        Lines, Rows, Table, Visit,
         speller::{Speller, Spelling},
     },
 };
@@ -134,32 +134,37 @@ impl Job for Hashing {
             bytes: 0,
             last_record: 0,
         };
-        let (mut buckets, mut records, mut ends) = (vec![0u128; self.buckets], Vec::new(), Vec::new());
+        let (mut buckets, mut lines) = (vec![0u128; self.buckets], Lines::default());
+        let (mut records, mut ends) = (Vec::new(), Vec::new());
         for part in &self.parts {
             let (mut scan, mut labels) = (self.rows.scan(host, part), Writer::new(host));
             loop {
-                let visit = |row: &Row| {
-                    self.speller
-                        .spell(row, &mut records, &mut sums.spelling, self.amount)
-                        .into_iter()
-                        .for_each(|amount| sums.amount.add(amount));
-                    ends.push(records.len());
-                    sums.last_record = row.record;
+                // Hashing a row just after it was written would stall on those writes, so single rows wait their turn.
+                let mut waiting = |records: &mut Vec<u8>, ends: &mut Vec<usize>, lines: Option<&Lines>| {
+                    let starts = [0].into_iter().chain(ends.iter().copied());
+                    let singles = starts.zip(ends.iter()).map(|(start, &end)| &records[start..end]);
+                    sums.bytes += add(singles, &mut buckets, &mut labels.bytes);
+                    sums.bytes += lines.map_or(0, |lines| add(lines.iter(), &mut buckets, &mut labels.bytes));
+                    records.clear();
+                    ends.clear();
                 };
-                if !scan.next(visit).await? {
+                let visit = |found: Visit| match found {
+                    Visit::Row(row) => {
+                        let amount = self.speller.spell(row, &mut records, &mut sums.spelling, self.amount);
+                        amount.into_iter().for_each(|amount| sums.amount.add(amount));
+                        ends.push(records.len());
+                        sums.last_record = row.record;
+                    }
+                    Visit::Batch(batch) => {
+                        sums.amount.merge(self.speller.spell_batch(batch, &mut lines, &mut sums.spelling, self.amount));
+                        waiting(&mut records, &mut ends, Some(&lines));
+                        sums.last_record = batch.record + batch.count as u64 - 1;
+                    }
+                };
+                if !scan.next_batches(visit).await? {
                     break;
                 }
-                // Hashing a record just after it was written byte by byte would stall on those writes.
-                let mut start = 0;
-                for end in ends.drain(..) {
-                    let hash = xxh3_128(&records[start..end]);
-                    let bucket = (hash >> 96) as usize & (self.buckets - 1);
-                    buckets[bucket] = buckets[bucket].wrapping_add(hash);
-                    labels.bytes.extend_from_slice(&(bucket as u16).to_le_bytes());
-                    start = end;
-                }
-                sums.bytes += records.len() as u64;
-                records.clear();
+                waiting(&mut records, &mut ends, None);
                 labels.relieve().await?;
             }
             sums.labels.push(labels.finish().await?);
@@ -167,4 +172,18 @@ impl Job for Hashing {
         sums.buckets = buckets.into_iter().flat_map(u128::to_le_bytes).collect();
         Ok(sums)
     }
+}
+
+/// Adds each record's hash to its bucket, and notes which that is. It gives their size.
+#[inline(never)]
+fn add<'r>(records: impl Iterator<Item = &'r [u8]>, buckets: &mut [u128], labels: &mut Vec<u8>) -> u64 {
+    let mut size = 0;
+    for record in records {
+        let hash = xxh3_128(record);
+        let bucket = (hash >> 96) as usize & (buckets.len() - 1);
+        buckets[bucket] = buckets[bucket].wrapping_add(hash);
+        labels.extend_from_slice(&(bucket as u16).to_le_bytes());
+        size += record.len() as u64;
+    }
+    size
 }

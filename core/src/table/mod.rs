@@ -1,10 +1,14 @@
 //! One record model. Whatever its format, a verified file is tables of typed columns,
 //! so exports, reconciliation and the viewer are each written once.
 
+mod batch;
+mod lines;
 mod scan;
 pub mod speller;
 
-pub use scan::Row;
+pub use batch::Batch;
+pub use lines::Lines;
+pub use scan::{Row, Visit};
 
 use crate::{
     fields::date::DateForm,

@@ -1,12 +1,12 @@
 //! Reads the rows of one part of a table. A cell is decoded only when it is asked for.
 
-use super::{Mapping, Origin, Rows};
+use super::{Batch, Mapping, Origin, Rows, batch};
 use crate::{
     fields::{codec::Codec, number::digits},
     frame::{
         Cursor, Next, Part, Span,
         dialect::Dialect,
-        fixed::{Reader, Record, Scratch},
+        fixed::{Finder, Reader, Record, STREAK, Scratch},
         rows::Splitter,
         scan,
     },
@@ -17,10 +17,10 @@ pub struct Row<'a> {
     /// Its place among all the file's records, and among the table's rows, from 1.
     pub record: u64,
     pub number: u64,
-    cells: Cells<'a>,
+    pub(super) cells: Cells<'a>,
 }
 
-enum Cells<'a> {
+pub(super) enum Cells<'a> {
     Record { reader: &'a Reader<'a>, record: &'a Record<'a>, mapping: &'a Mapping, counts: &'a [u64] },
     Text { codec: Option<&'a Codec>, bytes: &'a [u8], spans: &'a [Span], parent: Option<u64> },
 }
@@ -86,20 +86,23 @@ pub struct Scan<'a> {
 }
 
 enum Source<'a> {
-    Records { reader: Box<Reader<'a>>, scratch: Scratch, kinds: &'a [Option<Mapping>] },
-    Text { dialect: &'a Dialect, splitter: Splitter, codec: Option<Codec>, staged: bool },
+    Records { reader: Box<Reader<'a>>, scratch: Scratch, finder: Finder, kinds: &'a [Option<Mapping>] },
+    Text { dialect: &'a Dialect, splitter: Splitter, codec: Option<Codec>, staged: bool, held: Vec<Span> },
 }
 
 impl Rows {
     pub fn scan<'a>(&'a self, host: &'a dyn Host, part: &Part) -> Scan<'a> {
         let source = match &self.origin {
-            Origin::Records { shape, kinds, .. } => {
-                Source::Records { reader: Box::new(Reader::new(shape)), scratch: Scratch::default(), kinds }
-            }
+            Origin::Records { shape, kinds, .. } => Source::Records {
+                reader: Box::new(Reader::new(shape)),
+                scratch: Scratch::default(),
+                finder: Finder::default(),
+                kinds,
+            },
             Origin::Delimited(dialect) | Origin::Staged(dialect) => {
                 let codec = (dialect.encoding != crate::fields::encoding::Encoding::UTF_8)
                     .then(|| Codec::new(dialect.encoding));
-                Source::Text { dialect, splitter: dialect.splitter(), codec, staged: self.is_typed() }
+                Source::Text { dialect, splitter: dialect.splitter(), codec, staged: self.is_typed(), held: Vec::new() }
             }
         };
         Scan {
@@ -111,36 +114,75 @@ impl Rows {
     }
 }
 
+/// What a scan comes to next.
+pub enum Visit<'a> {
+    Row(&'a Row<'a>),
+    Batch(&'a Batch<'a>),
+}
+
+/// A longer row of delimited text is read alone, which bounds a batch's lines.
+const BATCHED_BYTES: usize = 4 << 10;
+
 impl Scan<'_> {
     /// Visits the rows of the next window. False means that the part has ended, and had not changed.
-    pub async fn next(&mut self, visit: impl FnMut(&Row)) -> Result<bool> {
+    pub async fn next(&mut self, mut visit: impl FnMut(&Row)) -> Result<bool> {
+        self.next_batches(|found| match found {
+            Visit::Row(row) => visit(row),
+            Visit::Batch(batch) => (0..batch.count).for_each(|at| batch.row(at, &mut visit)),
+        })
+        .await
+    }
+
+    /// The same, with rows that are alike taken together.
+    pub async fn next_batches(&mut self, mut visit: impl FnMut(Visit)) -> Result<bool> {
         let more = self.input.more().await?;
         if more {
-            self.visit(visit);
+            self.visit(&mut visit);
         }
         Ok(more)
     }
 
-    fn visit(&mut self, mut visit: impl FnMut(&Row)) {
+    fn visit(&mut self, visit: &mut dyn FnMut(Visit)) {
         let Scan { input, cursor, number, source } = self;
         let mut window = input.window();
         match source {
-            Source::Records { reader, scratch, kinds } => {
-                reader.each(&mut window, cursor, scratch, |_, record, cursor| {
-                    if let Some(record) = record
-                        && let Some(mapping) = &kinds[record.index]
-                    {
-                        *number += 1;
-                        visit(&Row {
-                            record: cursor.records,
-                            number: *number,
-                            cells: Cells::Record { reader, record, mapping, counts: &cursor.counts },
-                        });
-                    }
-                    true
+            Source::Records { reader, scratch, finder, kinds } => loop {
+                let (mut size, mut passed) = (0, (0, 0));
+                let ended = reader.each(&mut window, cursor, scratch, |seen, record, cursor| {
+                    let Some((record, Some(mapping))) = record.map(|record| (record, &kinds[record.index])) else {
+                        return true;
+                    };
+                    *number += 1;
+                    let (counts, place) = (&cursor.counts[..], cursor.records);
+                    let cells = Cells::Record { reader, record, mapping, counts };
+                    visit(Visit::Row(&Row { record: place, number: *number, cells }));
+                    let Some(streak) = finder.after(reader, seen.window, seen.frame, cursor, u64::MAX) else {
+                        return true;
+                    };
+                    let (count, cells) = (streak.count, batch::Cells::Streak { streak, mapping, counts });
+                    visit(Visit::Batch(&Batch { record: place + 1, number: *number + 1, count, cells }));
+                    *number += count as u64;
+                    size = streak.size();
+                    passed = (streak.index, count);
+                    false
                 });
-            }
-            Source::Text { dialect, splitter, codec, staged } => loop {
+                if ended {
+                    break;
+                }
+                cursor.pass(passed.0, passed.1);
+                window = window.skip(size);
+            },
+            Source::Text { dialect, splitter, codec, staged, held } => loop {
+                let (codec, width) = (codec.as_ref(), dialect.names.len());
+                if !*staged && window.offset > dialect.start.max(dialect.top) {
+                    let (size, count) = splitter.plain_rows(window, width, STREAK, BATCHED_BYTES, held);
+                    if count > 0 {
+                        let cells = batch::Cells::Text { codec, bytes: window.bytes, spans: held, width };
+                        visit(Visit::Batch(&Batch { record: cursor.records + 1, number: *number + 1, count, cells }));
+                        (cursor.records, *number) = (cursor.records + count as u64, *number + count as u64);
+                        window = window.skip(size);
+                    }
+                }
                 let row = match dialect.next_row::<true>(splitter, window) {
                     Next::Found(row) => row,
                     Next::Skip(count) => break window = window.skip(count),
@@ -155,11 +197,8 @@ impl Scan<'_> {
                         let [own, above] = [first, second].map(|span| digits(span.of(bytes), b'0').unwrap_or(0) as u64);
                         (record, parent, spans) = (own, Some(above).filter(|&row| row > 0), rest);
                     }
-                    visit(&Row {
-                        record,
-                        number: *number,
-                        cells: Cells::Text { codec: codec.as_ref(), bytes, spans, parent },
-                    });
+                    let cells = Cells::Text { codec, bytes, spans, parent };
+                    visit(Visit::Row(&Row { record, number: *number, cells }));
                 }
                 window = window.skip(row.next);
             },

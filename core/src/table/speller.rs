@@ -1,14 +1,16 @@
 //! Spells a row's values so that equal values have equal bytes, whatever file they came from.
 
-use super::{ColumnType, Origin, Row, Table};
+use super::{Batch, ColumnType, Lines, Origin, Row, Table};
 use crate::{
     fields::{
         Unreadable,
         date::{Date, DateForm},
-        decimal::Decimal,
+        decimal::{Decimal, Sum},
+        number::short_digits,
         spelling::{DateOrder, DecimalMark, Votes},
         trim_from,
     },
+    frame::scan,
     plan::profile::CsvSettings,
 };
 use serde::{Deserialize, Serialize};
@@ -158,34 +160,71 @@ impl Speller {
         amount: Option<usize>,
     ) -> Option<Decimal> {
         let mut found = None;
-        for (at, ((column, how), seen)) in self.columns.iter().zip(&mut spelling.columns).enumerate() {
-            let start = out.len();
-            row.put(*column, out);
-            let value = &out[start..];
-            let is_bare = || matches!((value.first(), value.last()), (Some(b'!'..=0xE2 | 0xE4..), Some(b'!'..=0x7F | 0x81..)) | (None, _));
-            let clean = match how {
-                How::AsItIs | How::Plain { scale: 0 } => true,
-                How::Trimmed => is_bare(),
-                How::Formed(form) => form.is_plain(),
-                How::Number(_) => {
-                    matches!(value, [b'1'..=b'9', ..] | [b'0'])
-                        && value.len() < 19
-                        && value.iter().all(u8::is_ascii_digit)
-                }
-                How::Date { order: Some(DateOrder::Ymd), own: None, .. } => {
-                    Date::parse(value).inspect(|_| seen.votes.add_plain_date()).is_some()
-                }
-                _ => false,
-            };
-            if !clean {
-                let number = self.respell(how, out, start, seen);
-                found = if amount == Some(at) { number } else { found };
-            } else if amount == Some(at) {
-                found = Decimal::parse(value);
-            }
+        for (at, seen) in spelling.columns.iter_mut().enumerate() {
+            let number = self.spell_cell(row, at, out, seen, amount == Some(at));
+            found = if amount == Some(at) { number } else { found };
             out.push(END);
         }
         found
+    }
+
+    /// Spells each row of a batch on its line, and gives the sum of the numbers at position `amount`.
+    pub fn spell_batch(&self, batch: &Batch, lines: &mut Lines, spelling: &mut Spelling, amount: Option<usize>) -> Sum {
+        let mut sum = Sum::default();
+        lines.start(batch.count);
+        for (at, (&(column, ref how), seen)) in self.columns.iter().zip(&mut spelling.columns).enumerate() {
+            let typed = (amount == Some(at) && matches!(how, How::Plain { .. })).then(|| batch.sum(column)).flatten();
+            let wanted = amount == Some(at) && typed.is_none();
+            let (mut units, mut dates) = (0, 0);
+            let plain = &mut |line, out: &mut Vec<u8>| {
+                let number = batch.row(line, |row| self.spell_cell(row, at, out, seen, wanted));
+                number.filter(|_| wanted).into_iter().for_each(|number| sum.add(number));
+            };
+            match how {
+                How::Plain { .. } if !wanted => batch.put_number(column, true, END, lines, plain),
+                How::AsItIs if !wanted => batch.put(column, END, lines),
+                How::Formed(form) if form.is_plain() && !wanted && batch.is_streak() => batch.put(column, END, lines),
+                How::Trimmed if !wanted => batch.put_if(column, END, lines, |lane, end| is_bare(&lane[..end]), plain),
+                How::Number(_) => {
+                    let is_whole = |lane: &[u8; 32], length| {
+                        let is_whole = scan::significant(lane, length) == Some(0);
+                        units += if wanted && is_whole { short_digits(lane, length) } else { 0 };
+                        is_whole
+                    };
+                    batch.put_if(column, END, lines, is_whole, plain);
+                }
+                How::Date { order: Some(DateOrder::Ymd), own: None, .. } if !wanted => {
+                    let is_date =
+                        |lane: &[u8; 32], end| end == 8 && Date::parse(&lane[..8]).inspect(|_| dates += 1).is_some();
+                    batch.put_if(column, END, lines, is_date, plain);
+                }
+                _ => lines.add_each(END, plain),
+            }
+            seen.votes.add_plain_dates(dates);
+            sum.merge(typed.unwrap_or(Sum(Some(Decimal::whole(units)))));
+        }
+        sum
+    }
+
+    /// Appends one value. It gives the number that it holds, at least if that is `wanted`.
+    #[inline(always)]
+    fn spell_cell(&self, row: &Row, at: usize, out: &mut Vec<u8>, seen: &mut Seen, wanted: bool) -> Option<Decimal> {
+        let ((column, how), start) = (&self.columns[at], out.len());
+        row.put(*column, out);
+        let value = &out[start..];
+        let clean = match how {
+            How::AsItIs | How::Plain { scale: 0 } => true,
+            How::Trimmed => is_bare(value),
+            How::Formed(form) => form.is_plain(),
+            How::Number(_) => {
+                matches!(value, [b'1'..=b'9', ..] | [b'0']) && value.len() < 19 && value.iter().all(u8::is_ascii_digit)
+            }
+            How::Date { order: Some(DateOrder::Ymd), own: None, .. } => {
+                Date::parse(value).inspect(|_| seen.votes.add_plain_dates(1)).is_some()
+            }
+            _ => false,
+        };
+        if clean { wanted.then(|| Decimal::parse(value))? } else { self.respell(how, out, start, seen) }
     }
 
     /// Rewrites the value that starts at `start`. Numbers lose trailing zeros, and dates become `YYYYMMDD`.
@@ -225,4 +264,11 @@ impl Speller {
         }
         number
     }
+}
+
+/// Whether `trim` surely leaves a value as it is.
+#[inline(always)]
+fn is_bare(value: &[u8]) -> bool {
+    let ([first, .., last] | [first @ last]) = value else { return true };
+    (*first > b' ') & (*first != 0xE3) & (*last > b' ') && (*last != 0x80 || !value.ends_with("\u{3000}".as_bytes()))
 }

@@ -5,3 +5,4 @@ mod outputs;
 mod plain_reading;
 pub mod sample;
 mod splitting;
+mod streaks;

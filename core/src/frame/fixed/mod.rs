@@ -4,10 +4,12 @@ mod framing;
 mod record;
 mod set_aside;
 mod shape;
+mod streak;
 
 pub use framing::{Flaw, Frame};
 pub use record::{Record, Scratch};
 pub use shape::{Framing, Shape};
+pub use streak::{Bounds, Finder, MOST as STREAK, Streak};
 
 use crate::{
     fields::codec::Codec,
@@ -28,8 +30,10 @@ pub struct Reader<'s> {
     candidates: Vec<Vec<u16>>,
     /// The kind that a first byte settles alone.
     settled: Box<[Option<u16>; 256]>,
+    /// Some kind has a mark at the first byte.
+    by_first_byte: bool,
     /// Each condition's recent answers, by the bytes of its field.
-    answers: Vec<[Cell<(u64, bool)>; 16]>,
+    answers: Vec<[Cell<(u64, bool)>; 32]>,
     value: RefCell<Vec<u8>>,
     /// A rule needed a value from before the range that is being read.
     pub needed_earlier: Cell<bool>,
@@ -86,6 +90,7 @@ impl<'s> Reader<'s> {
             layout,
             codec: Codec::new(shape.encoding),
             settled: Box::new(std::array::from_fn(|byte| candidates[byte].first().copied().filter(alone))),
+            by_first_byte: kinds.iter().flat_map(|kind| &kind.marks).any(|(at, _)| *at == 0),
             candidates,
             longest: layout.longest(),
             kinds,
@@ -98,8 +103,7 @@ impl<'s> Reader<'s> {
     /// Moves the cursor past a record.
     #[inline(always)]
     pub fn pass(&self, record: &Record, cursor: &mut Cursor) {
-        cursor.records += 1;
-        cursor.counts[record.index] += 1;
+        cursor.pass(record.index, 1);
         for &(memory, field) in &record.kind.remembers {
             let value = cursor.memory[memory].get_or_insert_default();
             value.clear();

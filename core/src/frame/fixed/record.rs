@@ -6,7 +6,7 @@ use crate::{
     frame::{Cursor, Span, scan},
     layout::{Condition, Kind, Subject, Type},
 };
-use std::ops::RangeBounds;
+use std::{cell::Cell, ops::RangeBounds};
 
 pub struct Record<'a> {
     pub index: usize,
@@ -58,25 +58,20 @@ impl Reader<'_> {
         cursor: &Cursor,
         scratch: &'a mut Scratch,
     ) -> Record<'a> {
-        let (kind, prepared) = (&self.layout.kinds[index], &self.kinds[index]);
-        let expected = kind.length as usize;
-        let record = Record {
-            index,
-            kind,
-            bytes,
-            length,
-            spans: &prepared.spans,
-            width: length,
-            expected,
-            regular: true,
-            counted: true,
-        };
+        let record = self.regular(index, bytes, length);
         let wide = self.shape.chars && !bytes[..length].is_ascii();
-        if length >= expected && !prepared.varies && !wide {
+        if length >= record.expected && !self.kinds[index].varies && !wide {
             record
         } else {
             self.lay_irregular(record, wide, cursor, scratch)
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn regular<'a>(&'a self, index: usize, bytes: &'a [u8], length: usize) -> Record<'a> {
+        let (kind, spans) = (&self.layout.kinds[index], &self.kinds[index].spans);
+        let expected = kind.length as usize;
+        Record { index, kind, bytes, length, spans, width: length, expected, regular: true, counted: true }
     }
 
     fn lay_irregular<'a>(
@@ -167,12 +162,24 @@ impl Reader<'_> {
         if bytes.len() > 7 {
             return self.test(id, record, field);
         }
-        let key = bytes.iter().fold(1, |key, &byte| key << 8 | u64::from(byte));
-        let answer = &self.answers[id][(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 60) as usize];
-        if answer.get().0 != key {
-            answer.set((key, self.test(id, record, field)));
-        }
-        answer.get().1
+        let key = bytes.iter().rfold(1, |key, &byte| key << 8 | u64::from(byte));
+        self.answered(id, key).unwrap_or_else(|| {
+            let answer = self.test(id, record, field);
+            self.answer(id, key).set((key, answer));
+            answer
+        })
+    }
+
+    /// A condition's recent answer. `key` is its field's bytes and then a 1, from the low byte up.
+    #[inline(always)]
+    pub(super) fn answered(&self, id: usize, key: u64) -> Option<bool> {
+        let (known, answer) = self.answer(id, key).get();
+        (known == key).then_some(answer)
+    }
+
+    #[inline(always)]
+    fn answer(&self, id: usize, key: u64) -> &Cell<(u64, bool)> {
+        &self.answers[id][(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize]
     }
 
     fn test(&self, id: usize, record: &Record, field: usize) -> bool {
@@ -190,7 +197,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn recalled(&self, id: usize, memory: usize, cursor: &Cursor) -> bool {
+    pub(super) fn recalled(&self, id: usize, memory: usize, cursor: &Cursor) -> bool {
         admits(&self.layout.conditions[id], self.recall(memory, cursor))
     }
 

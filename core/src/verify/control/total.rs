@@ -6,7 +6,7 @@ use crate::{
     host::{Blob, Host, Job, Result, run_jobs},
     plan::{profile::Profile, words},
     table::{
-        ColumnType, Rows,
+        ColumnType, Lines, Rows, Visit,
         speller::{Speller, Spelling},
     },
     verify::Verified,
@@ -52,6 +52,7 @@ pub async fn find(
         let jobs = table.parts.iter().map(|part| Summing {
             rows: table.rows.clone(),
             speller: speller.clone(),
+            column,
             part: part.clone(),
         });
         let (mut sum, mut spelling) = (Sum::default(), Spelling::new(&speller));
@@ -69,6 +70,7 @@ pub async fn find(
 pub struct Summing {
     rows: Arc<Rows>,
     speller: Speller,
+    column: usize,
     part: Part,
 }
 
@@ -82,17 +84,18 @@ impl Job for Summing {
 
     async fn run(self, host: &dyn Host) -> Result<Self::Done> {
         let (mut sum, mut spelling, mut value) = (Sum::default(), Spelling::new(&self.speller), Vec::new());
-        let mut scan = self.rows.scan(host, &self.part);
-        while scan
-            .next(|row| {
+        let (mut scan, mut lines) = (self.rows.scan(host, &self.part), Lines::default());
+        let mut visit = |found: Visit| match found {
+            Visit::Row(row) => {
                 value.clear();
-                self.speller
-                    .spell(row, &mut value, &mut spelling, Some(0))
-                    .into_iter()
-                    .for_each(|amount| sum.add(amount));
-            })
-            .await?
-        {}
+                self.speller.spell(row, &mut value, &mut spelling, Some(0)).into_iter().for_each(|it| sum.add(it));
+            }
+            Visit::Batch(batch) => sum.merge(
+                (batch.sum(self.column))
+                    .unwrap_or_else(|| self.speller.spell_batch(batch, &mut lines, &mut spelling, Some(0))),
+            ),
+        };
+        while scan.next_batches(&mut visit).await? {}
         Ok((sum, spelling))
     }
 }

@@ -2,16 +2,16 @@
 
 use super::figures::{Declared, Figures, Tally};
 use crate::{
-    fields::decimal::add_units,
+    fields::decimal::{Decimal, add_units},
     findings::{
         Findings, Place, Text,
         catalogue::{drop, fixed as say},
     },
     frame::{
         Cursor,
-        fixed::{Reader, Record},
+        fixed::{Reader, Record, Streak},
     },
-    layout::{Item, Kind, Layout, Role},
+    layout::{Add, Check, Item, Kind, Layout, Role, Rule},
     limits,
 };
 use serde::{Deserialize, Serialize};
@@ -82,6 +82,14 @@ fn item_within(layout: &Layout, kind: &Kind, outer: usize) -> Option<usize> {
         place = layout.groups[place.0].parent?;
     }
     (place.0 == outer).then_some(place.1)
+}
+
+/// A total's units with a value added, unless that has too many digits.
+#[inline(always)]
+fn raised(layout: &Layout, add: &Add, units: i128, value: Decimal) -> Option<i128> {
+    let scale = layout.totals[add.total];
+    let value = if value.scale == scale { value } else { value.at_scale(scale)? };
+    add_units(units, if add.absolute { value.units.abs() } else { value.units })
 }
 
 impl Groups {
@@ -252,28 +260,61 @@ impl Groups {
     #[inline(always)]
     pub fn add(&mut self, reader: &Reader, record: &Record, whole: bool, cursor: &Cursor) {
         for add in &record.kind.adds {
-            let total = &mut self.totals[add.total];
             if !whole && (add.field.is_some() || !add.when.is_empty()) {
-                total.unread += 1;
+                self.totals[add.total].unread += 1;
             } else if reader.all_hold(&add.when, record, cursor) {
-                let Some(field) = add.field else {
-                    total.units += 1;
-                    continue;
-                };
-                let scale = reader.layout.totals[add.total];
-                match reader.number(record, field) {
-                    Ok(None) => {}
-                    Ok(Some(value)) => {
-                        let value = if value.scale == scale { Some(value) } else { value.at_scale(scale) };
-                        match value.and_then(|value| {
-                            add_units(total.units, if add.absolute { value.units.abs() } else { value.units })
-                        }) {
-                            Some(sum) => total.units = sum,
-                            None => (self.overflowed, total.unread) = (true, total.unread + 1),
-                        }
-                    }
-                    Err(_) => total.unread += 1,
+                self.add_one(reader, record, add);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_one(&mut self, reader: &Reader, record: &Record, add: &Add) {
+        let total = &mut self.totals[add.total];
+        let Some(field) = add.field else { return total.units += 1 };
+        match reader.number(record, field) {
+            Ok(None) => {}
+            Ok(Some(value)) => match raised(reader.layout, add, total.units, value) {
+                Some(sum) => total.units = sum,
+                None => (self.overflowed, total.unread) = (true, total.unread + 1),
+            },
+            Err(_) => total.unread += 1,
+        }
+    }
+
+    /// Whether more records of the latest one's kind would only add to the totals, but for the last of them.
+    pub fn takes_streak(&self, layout: &Layout, kind: &Kind) -> bool {
+        let goes_on = |(group, at): (usize, usize)| {
+            let (item, frame) = (&layout.groups[group].items[at], &self.frames[group]);
+            item.repeats && item.step == frame.step && frame.seen[at]
+        };
+        // Each record may open a group that needs nothing more, as an entry does for its addenda.
+        let (group, frame) = (&layout.groups[kind.group], &self.frames[kind.group]);
+        let reopens = || {
+            let is_bare = |(at, item): (usize, &Item)| frame.seen[at] == (at == 0) && (at == 0 || !item.required);
+            let is_empty = group.items.iter().enumerate().all(is_bare) && frame.declared.is_empty();
+            let is_numbered = layout.sequences.iter().any(|run| run.0 == kind.group);
+            kind.item == 0 && !group.items[0].repeats && is_empty && !is_numbered && group.parent.is_some_and(goes_on)
+        };
+        let declares = |check: &Check| matches!(check.rule, Rule::Figure { .. } | Rule::Informs | Rule::Unchecked);
+        kind.group == self.top && !kind.checks.iter().any(declares) && (goes_on((kind.group, kind.item)) || reopens())
+    }
+
+    #[inline(never)]
+    pub fn add_streak(&mut self, streak: &Streak, cursor: &Cursor) {
+        for add in &streak.kind.adds {
+            let (chosen, total) = (streak.select(&add.when, cursor), &mut self.totals[add.total]);
+            let records = (0..streak.count).filter(|&record| chosen[record] != 0);
+            let sum = match add.field {
+                None if add.when.is_empty() => Some(total.units + streak.count as i128),
+                None => Some(total.units + records.clone().count() as i128),
+                Some(field) => {
+                    streak.sum(field, &chosen).and_then(|sum| raised(streak.reader.layout, add, total.units, sum))
                 }
+            };
+            match sum {
+                Some(sum) => total.units = sum,
+                None => records.for_each(|record| self.add_one(streak.reader, &streak.record(record), add)),
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::{
     },
     frame::{
         Cursor,
-        fixed::{Framing, Reader, Record},
+        fixed::{Framing, Reader, Record, Streak},
     },
     layout::{Field, Layout},
 };
@@ -76,6 +76,14 @@ impl Lengths {
         self.some_end_in_space |= record.body().last() == Some(&reader.shape.encoding.space());
         self.widths.widen(Spread(record.width, record.width));
         true
+    }
+
+    /// A streak is as wide as the record before it.
+    pub fn streak(&mut self, streak: &Streak) {
+        let (last, space) = (streak.kind.length as usize - 1, streak.reader.shape.encoding.space());
+        let may = (streak.bounds.least[last]..=streak.bounds.most[last]).contains(&space);
+        self.some_end_in_space =
+            self.some_end_in_space || (may && (0..streak.count).any(|record| streak.onward(record, last)[0] == space));
     }
 
     /// Whether the record's fields can be read although it may not have the layout's length.

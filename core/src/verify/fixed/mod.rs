@@ -1,5 +1,6 @@
 //! Verifies a file of fixed-length or variable records against its layout.
 
+mod columns;
 mod figures;
 mod groups;
 mod lengths;

@@ -6,7 +6,7 @@ use crate::{
     findings::{Findings, Place, catalogue::fixed as say, quoted},
     frame::{
         Cursor,
-        fixed::{Reader, Record},
+        fixed::{Reader, Record, Streak},
     },
     layout::{Check, Rule},
 };
@@ -62,6 +62,43 @@ pub fn apply(
             }
         }
     }
+}
+
+/// Whether `apply` would do nothing for any record of a streak.
+#[inline(never)]
+pub fn are_met(streak: &Streak, cursor: &Cursor) -> bool {
+    let (reader, records) = (streak.reader, 0..streak.count);
+    streak.kind.checks.iter().all(|check| match &check.rule {
+        Rule::Allowed(condition) => !streak.select(&[*condition], cursor)[records.clone()].contains(&0),
+        Rule::CheckDigit { over, weights } => {
+            are_weighed(streak, check.field, *over, weights)
+                || records.clone().all(|at| is_guarded(reader, &streak.record(at), check.field, *over, weights))
+        }
+        Rule::Repeats { memory, .. } => {
+            streak.bounds.is_constant(streak.span(check.field).range())
+                && reader.has_value(&streak.record(0), check.field, reader.recall(*memory, cursor))
+        }
+        _ => false,
+    })
+}
+
+/// Whether a field of one digit guards one of eight in every record, as in a routing number.
+fn are_weighed(streak: &Streak, field: usize, over: usize, weights: &[u8]) -> bool {
+    let (digit, guarded) = (streak.span(field).range(), streak.span(over).range());
+    let fits = digit.len() == 1 && guarded.len() == 8 && !weights.is_empty();
+    if !fits || !streak.is_digits(digit.clone()) || !streak.is_digits(guarded.clone()) {
+        return false;
+    }
+    // Multiplying by four weights in reverse order leaves the sum of the products in the top 16 bits.
+    let weight = |at: usize| u64::from(weights[at % weights.len()]);
+    let [even, odd] = [0, 1].map(|first| (0..4).fold(0, |word, at| word << 16 | weight(first + 2 * at)));
+    (0..streak.count).all(|record| {
+        let word = u64::from_le_bytes(*streak.lane(record, guarded.start));
+        let weighed = |digits: u64, weights: u64| (digits & 0x000F_000F_000F_000F).wrapping_mul(weights) >> 48;
+        let sum =
+            weighed(word, even) + weighed(word >> 8, odd) + u64::from(streak.onward(record, digit.start)[0] & 0xF);
+        (sum as u32).is_multiple_of(10)
+    })
 }
 
 /// Whether `or blank` or `or zero` lets the field off its rule, or it already has a finding as a bad number.

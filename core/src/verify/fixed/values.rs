@@ -37,7 +37,7 @@ struct Lane {
 }
 
 /// Filler between binary fields may hold anything.
-fn is_checked(field: &Field, binary: bool) -> bool {
+pub fn is_checked(field: &Field, binary: bool) -> bool {
     !field.filler || !binary
 }
 
@@ -61,7 +61,7 @@ impl Values {
         for (index, lane) in plan.lanes.iter().enumerate() {
             let bytes = &record.bytes[index * 64..];
             let block = Block::load(bytes, 0);
-            let odd = !block.digits(zero) & lane.digits;
+            let odd = !block.between(zero, zero + 9) & lane.digits;
             if odd != 0 && !lane.numbers.iter().all(|&(mask, field)| odd & mask == 0 || is_valid(reader, record, field))
             {
                 return false;

@@ -1,6 +1,6 @@
 //! Takes a file's records one by one through the checks of length, order, values and rules.
 
-use super::{groups::Groups, lengths::Lengths, rules, values::Values};
+use super::{columns::Columns, groups::Groups, lengths::Lengths, rules, values::Values};
 use crate::{
     fields::{date::Date, encoding::Encoding, guess::Sample},
     findings::{
@@ -11,7 +11,7 @@ use crate::{
     frame::{
         Cursor, Next,
         content::Content,
-        fixed::{Flaw, Frame, Framing, Reader, Record, Scratch, Shape},
+        fixed::{Finder, Flaw, Frame, Framing, Reader, Record, Scratch, Shape, Streak},
     },
     host::{Blob, Window},
     layout::{Layout, Role, Type},
@@ -133,7 +133,8 @@ impl Walk for Walker {
 
     fn feeder(&self, state: &mut State, until: u64, leap: Option<u64>) -> impl FnMut(Window) -> Fed {
         let (reader, mut scratch) = (Reader::new(&self.shape), Scratch::default());
-        let values = Values::new(&self.shape);
+        let (values, mut columns, mut finder) =
+            (Values::new(&self.shape), Columns::new(reader.layout), Finder::default());
         let (entries, exits) = (state.groups.entries(reader.layout), state.groups.exits(reader.layout));
         move |window| {
             let mut at = 0;
@@ -179,6 +180,11 @@ impl Walk for Walker {
                     return Fed::Halted;
                 }
                 at += frame.next;
+                if let Some(streak) = finder.after(&reader, rest, frame, &state.cursor, until) {
+                    let (count, size) = (streak.count, streak.size());
+                    let next = Place { record: place.record + 1, offset: place.offset + frame.next as u64, ..place };
+                    if state.take(&streak, &mut columns, next) { at += size } else { finder.decline(count) }
+                }
             }
         }
     }
@@ -228,6 +234,25 @@ impl State {
             });
         }
         reader.pass(record, &mut self.cursor);
+    }
+
+    /// Does for a streak what `check` would do for each of its records, unless one of them is out of the ordinary.
+    #[inline(never)]
+    fn take(&mut self, streak: &Streak, columns: &mut Columns, first: Place) -> bool {
+        if !self.groups.takes_streak(streak.reader.layout, streak.kind) || !columns.are_clean(streak) {
+            return false;
+        }
+        self.lengths.streak(streak);
+        self.groups.add_streak(streak, &self.cursor);
+        if !rules::are_met(streak, &self.cursor) {
+            for at in 0..streak.count {
+                let offset = first.offset + (at * (streak.size() / streak.count)) as u64;
+                let (record, place) = (streak.record(at), Place { record: first.record + at as u64, offset, ..first });
+                rules::apply(streak.reader, &record, place, &self.cursor, &mut self.groups, &mut self.findings);
+            }
+        }
+        self.cursor.pass(streak.index, streak.count);
+        true
     }
 
     fn odd_length(&mut self, reader: &Reader, record: &Record, flaw: Flaw, place: Place) -> bool {
