@@ -112,7 +112,8 @@ impl Job for Printing {
     }
 
     async fn run(self, host: &dyn Host) -> Result<Blob> {
-        let (mut scan, mut writer) = (self.rows.scan(host, &self.part), Writer::new(host));
+        let mut scan = self.rows.scan(host, &self.part).placed(matches!(self.style, Style::Csv { .. }));
+        let mut writer = Writer::new(host);
         let columns = &self.rows.columns;
         let keys: Vec<String> =
             distinct_names(&self.rows).into_iter().map(|name| format!(",{}:", serde_json::Value::from(name))).collect();

@@ -18,6 +18,7 @@ pub struct Row<'a> {
     pub record: u64,
     pub number: u64,
     cells: Cells<'a>,
+    placed: bool,
 }
 
 enum Cells<'a> {
@@ -32,11 +33,12 @@ impl Row<'_> {
         let start = out.len();
         match &self.cells {
             Cells::Record { reader, record, mapping, .. } => {
-                if let Some(field) = mapping.fields[column]
-                    && reader.put(record, field, out).is_err()
-                {
+                let Some(field) = mapping.fields[column] else { return };
+                if reader.put(record, field, out).is_err() {
                     out.truncate(start);
                     out.extend_from_slice(reader.show(record, field).as_bytes());
+                } else if self.placed {
+                    reader.keep_place(record, field, out, start);
                 }
             }
             Cells::Text { codec, bytes, spans, .. } => match (spans.get(column), codec) {
@@ -83,6 +85,7 @@ pub struct Scan<'a> {
     cursor: Cursor,
     number: u64,
     source: Source<'a>,
+    placed: bool,
 }
 
 enum Source<'a> {
@@ -107,11 +110,17 @@ impl Rows {
             cursor: part.cursor.clone(),
             number: self.before(part),
             source,
+            placed: false,
         }
     }
 }
 
 impl Scan<'_> {
+    /// For tables that can be written back: text keeps the spaces that give it its place in its field.
+    pub fn placed(self, placed: bool) -> Self {
+        Scan { placed, ..self }
+    }
+
     /// Visits the rows of the next window. False means that the part has ended, and had not changed.
     pub async fn next(&mut self, visit: impl FnMut(&Row)) -> Result<bool> {
         let more = self.input.more().await?;
@@ -122,7 +131,7 @@ impl Scan<'_> {
     }
 
     fn visit(&mut self, mut visit: impl FnMut(&Row)) {
-        let Scan { input, cursor, number, source } = self;
+        let Scan { input, cursor, number, source, placed } = self;
         let mut window = input.window();
         match source {
             Source::Records { reader, scratch, kinds } => {
@@ -135,6 +144,7 @@ impl Scan<'_> {
                             record: cursor.records,
                             number: *number,
                             cells: Cells::Record { reader, record, mapping, counts: &cursor.counts },
+                            placed: *placed,
                         });
                     }
                     true
@@ -159,6 +169,7 @@ impl Scan<'_> {
                         record,
                         number: *number,
                         cells: Cells::Text { codec: codec.as_ref(), bytes, spans, parent },
+                        placed: *placed,
                     });
                 }
                 window = window.skip(row.next);

@@ -57,7 +57,7 @@ pub async fn xlsx(host: &dyn Host, table: &Table) -> Result<Blob> {
         };
         sheets.start().map_err(failed)?;
         for part in table.parts.iter() {
-            let (mut scan, mut error) = (table.rows.scan(host, part), None);
+            let (mut scan, mut error) = (table.rows.scan(host, part).placed(true), None);
             while scan.next(|row| error = error.take().or_else(|| sheets.add(row).err())).await? {
                 error.take().map_or(Ok(()), Err).map_err(failed)?;
                 pipe.drain(&mut writer).await?;

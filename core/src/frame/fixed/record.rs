@@ -251,6 +251,21 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Gives the text from `start` on its spaces back, on the side where its field is not padded.
+    #[inline(always)]
+    pub fn keep_place(&self, record: &Record, field: usize, out: &mut Vec<u8>, start: usize) {
+        let Type::Text { right, .. } = record.kind.fields[field].kind else { return };
+        let (bytes, is_space) = (record.field(field).iter(), |byte: &&u8| **byte == self.shape.encoding.space());
+        let (at, spaces) = match right {
+            _ if out.len() == start => return,
+            true => (out.len(), bytes.rev().take_while(is_space).count()),
+            false => (start, bytes.take_while(is_space).count()),
+        };
+        if spaces > 0 {
+            out.splice(at..at, std::iter::repeat_n(b' ', spaces));
+        }
+    }
+
     /// A field's value for a message or the viewer. One that cannot be read is shown as it is stored.
     pub fn show(&self, record: &Record, field: usize) -> String {
         let mut value = Vec::new();
