@@ -10,7 +10,7 @@ BINDGEN_ROOT := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tallyline/wasm-bindgen-$(
 BINDGEN := $(BINDGEN_ROOT)/bin/wasm-bindgen
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run build page wasm host test lint browsers bench
+.PHONY: run build page wasm host test lint browsers bench recipes packages
 .NOTPARALLEL:
 
 run: build
@@ -32,6 +32,7 @@ host:
 
 test: build host lint browsers
 	cargo test --locked
+	tests/tables/run
 	node --test --test-concurrency=1 tests/browser/*.test.js
 
 lint: wasm $(NODE_MODULES)
@@ -47,6 +48,12 @@ browsers:
 
 bench: build host browsers
 	node tests/bench/run.js $(ROWS)
+
+recipes: host
+	tests/recipes/run
+
+packages: wasm host browsers $(NODE_MODULES)
+	tests/packages/run
 
 $(BINDGEN):
 	cargo install wasm-bindgen-cli --locked --version $(BINDGEN_VERSION) --root $(BINDGEN_ROOT)
