@@ -14,7 +14,7 @@ use crate::{
     frame::{content::Content, dialect},
     host::{Attempt, Host, Result, Stop},
     layout::{self, Layout, build::Options, builtin::FORMATS, picture::Machine},
-    reformat::{self, Statements},
+    reformat::Statements,
     verify::{self, documents::Document},
 };
 use std::{collections::HashMap, sync::Arc};
@@ -122,8 +122,10 @@ impl Shelf {
         // A file that cannot be read is reported when it is checked.
         let head = Content::peek(host, entry).await.map_err(|error| Stop::from(error).finding());
         let Ok(head) = head else { return Ok(Some(Format::Unknown)) };
-        if let Some(statements) = self.statements(host, listing, settings).await? {
-            return Ok(Some(Format::Reformatted(statements)));
+        if profile.reformat.is_some() {
+            return Ok(Some(
+                self.statements(host, listing, settings).await?.map_or(Format::Unknown, Format::Reformatted),
+            ));
         } else if crate::x12::is_x12(&head) {
             return Ok(Some(Format::X12));
         }
@@ -204,7 +206,7 @@ impl Shelf {
         })
     }
 
-    /// The DFSORT statements that the profile names, if they can be used.
+    /// The DFSORT statements that the profile names, if they are there.
     pub async fn statements(
         &mut self,
         host: &dyn Host,
@@ -226,10 +228,12 @@ impl Shelf {
             )
             .into()),
         };
-        let statements = match bytes
-            .and_then(|bytes| Ok(reformat::parse(&bytes, &settings.profile).map_err(|finding| finding.within(name))?))
-        {
-            Ok(statements) => Some(Arc::new(statements)),
+        let text = bytes.and_then(|bytes| Ok(layout::read::text(&bytes).map_err(|finding| finding.within(name))?));
+        let statements = match text.map(|text| Statements { text }) {
+            Ok(statements) => {
+                self.note(statements.fault(&settings.profile).map(|fault| fault.within(name)).into_iter().collect());
+                Some(Arc::new(statements))
+            }
             Err(stop) => {
                 self.note(vec![stop.finding()?]);
                 None

@@ -45,6 +45,7 @@ choices! {
     ByteOrder { Big, Little }
     Occurs { All, Used }
     Counts { Data, All }
+    LineEnd { Lf, Crlf }
 }
 
 section! {
@@ -130,6 +131,7 @@ section! {
     }
     WriteSettings {
         control: bool,
+        line_end: LineEnd,
         #[cfg_attr(feature = "typescript", tsify(type = "Record<string, string> | null"))]
         header: BTreeMap<String, String>,
     }

@@ -1,8 +1,21 @@
 //! What the names of fields and keys suggest, in English and Korean.
 
+/// Joins the Hangul jamo, accents and voicing marks that a Mac keeps apart. Unlike NFC, it leaves each Hanja as it is.
+pub fn composed(text: &str) -> String {
+    let mut whole = String::with_capacity(text.len());
+    for c in text.chars() {
+        let joined = whole.chars().next_back().and_then(|last| unicode_normalization::char::compose(last, c));
+        if joined.is_some() {
+            whole.pop();
+        }
+        whole.push(joined.unwrap_or(c));
+    }
+    whole
+}
+
 /// A name without its case, spaces and punctuation, for comparing.
 pub fn squeeze(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    composed(name).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Where each name that equals `wanted` stands: exactly, else in any letter case, else with any punctuation.

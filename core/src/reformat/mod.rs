@@ -11,8 +11,8 @@ mod sort;
 mod source;
 mod suggest;
 
-pub use crate::write::HeaderField;
-pub use preview::{Preview, PreviewFault, PreviewOutput, PreviewRecord};
+pub use crate::write::{HeaderField, builtin_formats};
+pub use preview::{PreviewFault, PreviewOutput, StatementsPreview};
 pub use read::Spot;
 
 use crate::{
@@ -20,13 +20,13 @@ use crate::{
     findings::{Finding, catalogue::reformat as say},
     frame::{content::Content, fixed::Framing},
     host::{Attempt, Host, Result, Stage},
-    layout, limits,
+    limits,
     plan::{
-        Format,
+        Format, names,
         profile::{self, Profile},
     },
     report::{FileReport, Reading},
-    run::Checked,
+    run::{Checked, Run},
     verify::{Verified, ranges::Leap},
     write::conclude,
 };
@@ -37,16 +37,16 @@ use recipe::Length;
 use source::Source;
 use std::sync::Arc;
 
-/// Statements that can be read. Their constants take their bytes from each file's encoding.
+/// The text of statements. Their constants take their bytes from each file's encoding.
 pub(crate) struct Statements {
-    text: String,
+    pub text: String,
 }
 
-/// A fault here makes the drop unusable.
-pub(crate) fn parse(bytes: &[u8], profile: &Profile) -> std::result::Result<Statements, Finding> {
-    let text = layout::read::text(bytes)?;
-    check_alone(&text, profile)?;
-    Ok(Statements { text })
+impl Statements {
+    /// A fault here makes the drop unusable.
+    pub fn fault(&self, profile: &Profile) -> Option<Finding> {
+        check_alone(&self.text, profile).err().map(Finding::from)
+    }
 }
 
 /// Finds the faults that would show with any file.
@@ -121,9 +121,29 @@ pub(crate) async fn apply(host: &dyn Host, files: &mut [Checked], reports: &mut 
     Ok(())
 }
 
+impl Run {
+    /// The paths of what was reformatted or written from a file.
+    pub fn products(&self, file: &str) -> Result<Vec<String>> {
+        let products = &self.files[self.index(file)?].products;
+        let is_product =
+            |path: &String| products.iter().any(|(name, _)| names::split_folder(path).1 == names::contained(name));
+        let own = self.downloads().into_iter().filter(|it| it.kind.is_none() && it.file.as_deref() == Some(file));
+        Ok(own.map(|download| download.path).filter(is_product).collect())
+    }
+}
+
 /// The profile, with the settings that the file's layout adds.
 fn profile_of(file: &Checked) -> &Profile {
     if let Format::Fixed(_, merged) = &file.plan.format { merged } else { &file.plan.settings.profile }
+}
+
+/// The profile as an editor wants it. The encoding and framing of a file with a layout stay, since it was read by them.
+fn profile_with(file: &Checked, wanted: Profile) -> Profile {
+    let profile = Profile { reformat: wanted.reformat, ..profile_of(file).clone() };
+    match file.plan.format {
+        Format::Fixed(..) => profile,
+        _ => Profile { encoding: wanted.encoding, framing: wanted.framing, ..profile },
+    }
 }
 
 async fn reformat(host: &dyn Host, file: &mut Checked, text: &str) -> Attempt<Vec<Finding>> {

@@ -4,43 +4,40 @@ use super::{
     check_alone,
     engine::{Engine, Room},
     intake::{Intake, reopen},
-    profile_of,
+    profile_with,
     program::Program,
     read::{Fault, Spot},
     recipe::{RDW, Recipe},
     source::{self, Source},
 };
 use crate::{
-    fields::encoding::Encoding,
+    fields::codec::Codec,
     findings::{Finding, Place, catalogue::reformat as say},
     frame::{Part, content::Content},
     host::{Attempt, Extent, Host, Result, Window, read},
-    plan::{
-        Format,
-        profile::{Profile, ReformatSettings},
-    },
+    plan::{Format, profile::Profile},
     report::data,
     run::{Checked, Run},
     verify::{Body, ranges::Walk},
+    view::{RawRecord, draw},
     write::framer::Framer,
 };
 use serde::{Deserialize, Serialize};
 
-const RECORDS: usize = 200;
+const RECORDS: usize = 100;
 const HEAD: u64 = 256 << 10;
-const SHOWN_BYTES: usize = 2_000;
 const SHOWN_OUTPUTS: usize = 20;
 
 data! {
     /// What statements make of a file's first records.
     #[derive(Default)]
-    pub struct Preview {
+    pub struct StatementsPreview {
         /// What is wrong or doubtful in the statements themselves.
         pub faults: Vec<PreviewFault>,
         /// What these records would lose, or why there are none.
         pub findings: Vec<Finding>,
-        /// The records as they are.
-        pub before: Vec<PreviewRecord>,
+        /// The records as they are, without descriptors or line ends.
+        pub before: Vec<RawRecord>,
         /// The file has more records than these.
         pub partial: bool,
         /// None if the statements cannot be run.
@@ -61,31 +58,27 @@ data! {
         pub names: Vec<String>,
         /// In bytes. Absent for variable-length records.
         pub length: Option<u32>,
-        /// In their order.
-        pub records: Vec<PreviewRecord>,
-    }
-
-    /// One record, without its descriptor or line end.
-    pub struct PreviewRecord {
-        /// The record of the input that it is, or comes from.
-        pub record: u64,
-        /// A control character, and a byte that is no character, each show as `·`.
-        pub text: String,
+        /// In their order, each with the number of the record that it comes from.
+        pub records: Vec<RawRecord>,
     }
 }
 
 impl Run {
-    /// Runs statements over the first records of a file. `settings` stand in for the profile's `[reformat]`.
+    /// The statements that a file's profile names, even if they cannot be used.
+    pub fn statements_of(&self, file: &str) -> Result<Option<String>> {
+        Ok(self.files[self.index(file)?].plan.statements.as_ref().map(|statements| statements.text.clone()))
+    }
+
+    /// Runs statements over the first records of a file, with the `[reformat]`, encoding and framing of `wanted`.
     pub async fn preview_statements(
         &self,
         host: &dyn Host,
         file: &str,
         text: &str,
-        settings: ReformatSettings,
-    ) -> Result<Preview> {
+        wanted: Profile,
+    ) -> Result<StatementsPreview> {
         let file = &self.files[self.index(file)?];
-        let (profile, mut preview) =
-            (Profile { reformat: Some(settings), ..profile_of(file).clone() }, Preview::default());
+        let (profile, mut preview) = (profile_with(file, wanted), StatementsPreview::default());
         if let Err(stop) = preview.fill(host, file, text, &profile).await {
             preview.findings.push(stop.finding()?);
         }
@@ -114,16 +107,13 @@ async fn head_of(host: &dyn Host, file: &Checked, program: &Program, profile: &P
     Ok(Intake::new(source, vec![part], &content, matches!(file.verified.body, Body::Fixed(..))))
 }
 
-fn shown(record: u64, bytes: &[u8], encoding: Encoding) -> PreviewRecord {
-    let (mut bytes, mut text) = (&bytes[..bytes.len().min(SHOWN_BYTES)], String::new());
-    while let Err(bad) = encoding.decode(bytes) {
-        text += &(encoding.decode(&bytes[..bad.start]).unwrap_or_default() + &"·".repeat(bad.len()));
-        bytes = &bytes[bad.end..];
-    }
-    PreviewRecord { record, text: (text + &encoding.decode(bytes).unwrap_or_default()).replace(char::is_control, "·") }
+/// Statements count a variable-length record's bytes from its descriptor.
+fn shown(record: u64, bytes: &[u8], codec: &Codec, variable: bool) -> RawRecord {
+    let drawn = draw(codec, bytes, 0, Vec::new(), 0);
+    RawRecord { record: Some(record), omitted: (if variable { RDW } else { 0 }, drawn.omitted.1), ..drawn }
 }
 
-impl Preview {
+impl StatementsPreview {
     async fn fill(&mut self, host: &dyn Host, file: &Checked, text: &str, profile: &Profile) -> Attempt<()> {
         let mut refuse = |Fault { spot, finding }| self.faults.push(PreviewFault { spot, finding: *finding });
         let alone = check_alone(text, profile).map_err(&mut refuse).ok();
@@ -140,7 +130,9 @@ impl Preview {
             self.partial |= !wanted;
             wanted
         });
-        self.before = records.iter().map(|(bytes, place)| shown(place.record, bytes, source.encoding())).collect();
+        let (codec, variable) =
+            (Codec::new(source.encoding()), fitted.as_ref().is_some_and(|(recipe, _)| recipe.variable));
+        self.before = records.iter().map(|(bytes, place)| shown(place.record, bytes, &codec, variable)).collect();
         if let Some((recipe, program)) = fitted {
             self.faults.extend(program.warnings.iter().cloned().map(|(spot, finding)| PreviewFault { spot, finding }));
             self.run(&program, &recipe, &records);
@@ -162,6 +154,7 @@ impl Preview {
             let length = outlet.length.map(|length| length as u32);
             self.outputs.push(PreviewOutput { names: output.files.clone(), length, records: Vec::new() });
         }
+        let codec = Codec::new(recipe.encoding);
         for (_, record, place) in admitted {
             engine.deliver(&record, place);
             for (at, (bytes, _)) in engine.outputs.iter_mut().enumerate() {
@@ -171,7 +164,7 @@ impl Preview {
                     Framer::Descriptors { blocked, .. } => bytes.get(RDW * (1 + usize::from(blocked))..),
                 };
                 if let Some((output, data)) = self.outputs.get_mut(at).zip(data) {
-                    output.records.push(shown(place.record, data, recipe.encoding));
+                    output.records.push(shown(place.record, data, &codec, output.length.is_none()));
                 }
                 bytes.clear();
             }

@@ -1,6 +1,6 @@
 //! Writes statements that turn a delimited file into fixed-length records, from all of its values.
 
-use super::{engine::Converter, profile_of, source::Source};
+use super::{engine::Converter, profile_with, source::Source};
 use crate::limits::NUMBER_DIGITS;
 use crate::{
     fields::{decimal::Decimal, encoding::Encoding},
@@ -18,21 +18,24 @@ const MOST_COLUMNS: usize = 1_000;
 const TEXT_COLUMNS: usize = 71;
 
 impl Run {
-    /// Statements that give each column of a delimited file a field that is wide enough, or why there are none.
+    /// Statements that give each column of a delimited file a field that is wide enough in the encoding of `wanted`,
+    /// or why there are none.
     pub async fn suggest_statements(
         &self,
         host: &dyn Host,
         file: &str,
+        wanted: Profile,
     ) -> Result<std::result::Result<String, Finding>> {
-        match suggest(host, &self.files[self.index(file)?]).await {
+        let file = &self.files[self.index(file)?];
+        match suggest(host, file, &profile_with(file, wanted)).await {
             Ok(text) => Ok(Ok(text)),
             Err(stop) => stop.finding().map(Err),
         }
     }
 }
 
-async fn suggest(host: &dyn Host, file: &Checked) -> Attempt<String> {
-    let (profile, entry) = (profile_of(file), &file.plan.entry);
+async fn suggest(host: &dyn Host, file: &Checked, profile: &Profile) -> Attempt<String> {
+    let entry = &file.plan.entry;
     let (dialect, parts) = match &file.verified.body {
         Body::Delimited(dialect, parts) => (dialect.clone(), parts.clone()),
         Body::Fixed(..) => return Err(say::not_delimited().into()),
@@ -139,7 +142,7 @@ impl Job for Sizing {
 fn card(text: String, name: &str) -> String {
     let name: String = name.chars().map(|c| if c.is_alphanumeric() || "_-.".contains(c) { c } else { ' ' }).collect();
     let room = TEXT_COLUMNS.max(text.len());
-    format!("{text:<46} {}", name.trim()).chars().take(room).collect::<String>().trim_end().to_owned() + "\n"
+    format!("{text:<40} {}", name.trim()).chars().take(room).collect::<String>().trim_end().to_owned() + "\n"
 }
 
 fn statements(dialect: &Dialect, sizes: &Sizes, profile: &Profile) -> String {
@@ -156,8 +159,9 @@ fn statements(dialect: &Dialect, sizes: &Sizes, profile: &Profile) -> String {
     for (index, (column, name)) in sizes.columns.iter().zip(&dialect.names).enumerate() {
         let (written, width, field) = (column.written.max(1), column.bare.max(1), format!("%{index:02}"));
         let (pair, is_last) = (if column.quoted { ",PAIR=QUOTE" } else { "" }, index + 1 == sizes.columns.len());
+        let [parsing, building] = if index == 0 { ["  OUTREC PARSE=(", "   BUILD=("] } else { ["    "; 2] };
         parse += &card(
-            format!("    {field}=(ENDBEFR={delimiter}{pair},FIXLEN={written}){},", if is_last { ")" } else { "" }),
+            format!("{parsing}{field}=(ENDBEFR={delimiter}{pair},FIXLEN={written}){},", if is_last { ")" } else { "" }),
             name,
         );
         let shift = if column.not_numbers { "LEFT" } else { "RIGHT" };
@@ -167,8 +171,8 @@ fn statements(dialect: &Dialect, sizes: &Sizes, profile: &Profile) -> String {
             Column { not_numbers: false, .. } => ",JFY=(SHIFT=RIGHT)".to_owned(),
             _ => String::new(),
         };
-        build += &card(format!("    {at}:{field}{change}{}", if is_last { ")" } else { "," }), name);
+        build += &card(format!("{building}{at}:{field}{change}{}", if is_last { ")" } else { "," }), name);
         at += width;
     }
-    format!("  OPTION COPY{skip}\n  OUTREC PARSE=({}   BUILD=({}", parse.trim_start(), build.trim_start())
+    format!("  OPTION COPY{skip}\n{parse}{build}")
 }

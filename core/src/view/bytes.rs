@@ -88,7 +88,7 @@ fn glyph(codec: &Codec, bytes: &[u8], is_text: bool) -> (String, usize, Glyphs) 
 }
 
 /// Draws `bytes`, or the stretch of them around `focus`. Bytes in no band are text.
-fn draw(codec: &Codec, bytes: &[u8], offset: u64, mut bands: Vec<Band>, focus: u64) -> RawRecord {
+pub(crate) fn draw(codec: &Codec, bytes: &[u8], offset: u64, mut bands: Vec<Band>, focus: u64) -> RawRecord {
     bands.sort_by_key(|(range, ..)| range.start);
     let wanted = if focus > offset + SHOWN as u64 / 2 { (focus - offset) as usize - CONTEXT as usize } else { 0 };
     let (mut pieces, mut at, mut shown) = (Vec::<Piece>::new(), 0, None);

@@ -7,6 +7,7 @@ mod search;
 mod setup;
 mod summary;
 
+pub(crate) use bytes::draw;
 pub use bytes::{Glyphs, Piece, RawRecord};
 pub use editor::{EditedLayout, Preview, PreviewRow};
 pub use search::{Filter, Hit};

@@ -1,6 +1,6 @@
 //! Encodes millions of short values. Legacy encoders search their tables, so each character's bytes are remembered.
 
-use crate::fields::encoding::Encoding;
+use crate::{fields::encoding::Encoding, plan::words::composed};
 
 pub struct Encoder {
     pub encoding: Encoding,
@@ -13,9 +13,20 @@ impl Encoder {
         Encoder { encoding, known: Vec::new() }
     }
 
-    /// Appends the text, or gives the first character that the encoding lacks.
+    /// Appends the text and gives how many characters were joined to others, or gives the first that the encoding lacks.
     #[inline]
-    pub fn put(&mut self, text: &str, out: &mut Vec<u8>) -> Result<(), char> {
+    pub fn put(&mut self, text: &str, out: &mut Vec<u8>) -> Result<usize, char> {
+        let start = out.len();
+        if self.put_as_it_is(text, out).is_ok() {
+            return Ok(0);
+        }
+        out.truncate(start);
+        let whole = composed(text);
+        self.put_as_it_is(&whole, out).map(|()| text.chars().count() - whole.chars().count())
+    }
+
+    #[inline]
+    fn put_as_it_is(&mut self, text: &str, out: &mut Vec<u8>) -> Result<(), char> {
         let keeps_ascii = !self.encoding.is_ebcdic();
         if self.encoding == Encoding::UTF_8 || (keeps_ascii && text.is_ascii()) {
             out.extend_from_slice(text.as_bytes());

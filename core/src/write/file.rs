@@ -35,6 +35,8 @@ pub type Source = (usize, Option<u64>);
 #[derive(Clone, Copy)]
 pub struct Manner {
     pub framer: Framer,
+    /// A carriage return comes before each line end.
+    pub crlf: bool,
     /// Occurrences that are not used take no room.
     pub compact: bool,
     /// The room that each record has, whatever its kind.
@@ -317,10 +319,16 @@ impl<'a> Filer<'a> {
 impl Manner {
     #[inline]
     fn put(self, reader: &Reader, record: &Record, bytes: &[u8], out: &mut Vec<u8>) -> std::result::Result<(), usize> {
-        let blank = reader.shape.encoding.space();
+        let mut frame = |bytes: &[u8], length| {
+            self.framer.put(bytes, length, reader.shape.encoding.space(), out)?;
+            if self.crlf {
+                out.insert(out.len() - 1, b'\r');
+            }
+            Ok(())
+        };
         if !self.compact || record.kind.repeats.is_empty() {
             let padding = self.slot.map_or(0, |slot| slot.saturating_sub(record.width));
-            return self.framer.put(bytes, bytes.len() + padding, blank, out);
+            return frame(bytes, bytes.len() + padding);
         }
         let (mut used, mut from) = (Vec::with_capacity(bytes.len()), 0);
         for repeat in &record.kind.repeats {
@@ -331,6 +339,6 @@ impl Manner {
             }
         }
         used.extend_from_slice(&bytes[from..]);
-        self.framer.put(&used, used.len(), blank, out)
+        frame(&used, used.len())
     }
 }

@@ -54,9 +54,8 @@ impl<'a> Given<'a> {
     }
 
     /// A key that names the record wins over one that does not.
-    fn of(&self, kind: &Kind, field: usize) -> Option<&'a str> {
-        let keys = self.0?.iter().filter(|(key, _)| Self::names(key, kind, field));
-        keys.max_by_key(|(key, _)| key.contains('.')).map(|(_, value)| value.trim())
+    pub fn entry(&self, kind: &Kind, field: usize) -> Option<(&'a String, &'a String)> {
+        self.0?.iter().filter(|(key, _)| Self::names(key, kind, field)).max_by_key(|(key, _)| key.contains('.'))
     }
 
     pub fn check(&self, layout: &Layout) -> Result<(), Finding> {
@@ -91,7 +90,10 @@ impl<'a> Form<'a> {
             let check = checks()
                 .find(|check| matches!(check.rule, Rule::Figure { .. } | Rule::Repeats { .. } | Rule::Sequence(_)));
             let cell = cells.iter().find(|(name, ..)| *name == field.name).map(|&(_, cell, typed)| (cell, typed));
-            let given = given.of(kind, index).filter(|_| cell.is_none() || kind.role != Role::Data);
+            let given = given
+                .entry(kind, index)
+                .map(|(_, value)| value.trim())
+                .filter(|_| cell.is_none() || kind.role != Role::Data);
             let repeated =
                 kind.repeats.iter().any(|repeat| (repeat.start..repeat.start + repeat.length).contains(&field.start));
             let optional = repeated || !field.when.is_empty();

@@ -4,7 +4,12 @@ use super::{
     form::{Form, Given, Otherwise},
     gather,
 };
-use crate::{host::Result, layout::Role, report::data, run::Run};
+use crate::{
+    host::Result,
+    layout::{Role, builtin::FORMATS},
+    report::data,
+    run::Run,
+};
 use serde::{Deserialize, Serialize};
 
 data! {
@@ -25,6 +30,11 @@ data! {
         /// What the profile gives.
         pub value: Option<String>,
     }
+}
+
+/// The names that a profile's `layout` can have without a file.
+pub fn builtin_formats() -> impl Iterator<Item = &'static str> {
+    FORMATS.into_iter().map(|(name, _)| name)
 }
 
 impl Run {
@@ -48,12 +58,12 @@ impl Run {
                         .kinds
                         .iter()
                         .any(|other| other.name != kind.name && other.field_named(&slot.field.name).is_some());
+                    let usual =
+                        if is_shared { format!("{}.{}", kind.name, slot.field.name) } else { slot.field.name.clone() };
+                    // The profile may spell it otherwise, and a second spelling would not replace the first.
+                    let spelled = given.entry(kind, slot.index).filter(|(key, _)| !is_shared || key.contains('.'));
                     HeaderField {
-                        key: if is_shared {
-                            format!("{}.{}", kind.name, slot.field.name)
-                        } else {
-                            slot.field.name.clone()
-                        },
+                        key: spelled.map_or(usual, |(key, _)| key.clone()),
                         record: kind.name.clone(),
                         kind: slot.field.type_name.clone(),
                         length: slot.field.length,

@@ -13,7 +13,7 @@ mod sink;
 mod totals;
 mod value;
 
-pub use header::HeaderField;
+pub use header::{HeaderField, builtin_formats};
 
 use crate::{
     fields::encoding::Encoding,
@@ -26,7 +26,7 @@ use crate::{
     layout::{Layout, Role},
     plan::{
         names,
-        profile::{self, Counts, Occurs, Profile, RecordSettings, Widths},
+        profile::{self, Counts, LineEnd, Occurs, Profile, RecordSettings, Widths},
         words,
     },
     report::FileReport,
@@ -206,7 +206,9 @@ fn plan(layout: &Arc<Layout>, profile: &Profile, encoding: Encoding) -> (Shape, 
         end: u64::MAX,
         final_line_end: false,
     };
-    (shape, Manner { framer, compact, slot: layout.slot.filter(|_| even).map(|slot| slot as usize) })
+    let crlf = matches!(framer, Framer::Lines(_))
+        && profile.write.as_ref().is_some_and(|write| write.line_end == Some(LineEnd::Crlf));
+    (shape, Manner { framer, crlf, compact, slot: layout.slot.filter(|_| even).map(|slot| slot as usize) })
 }
 
 async fn read_back(

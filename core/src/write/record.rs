@@ -23,6 +23,7 @@ use crate::{
         fixed::{Reader, Record},
     },
     layout::{Field, Kind, Role, Rule, Type},
+    plan::words::composed,
     table::speller::UNREADABLE,
 };
 
@@ -150,7 +151,8 @@ impl<'a> Composer<'a> {
             }
             Type::Text { right, .. } if !is_counter() => {
                 let text = simdutf8::basic::from_utf8(text).or(Err(Flaw::Control))?;
-                self.put_text(text.trim_end_matches(' '), place.start, Some(place.len()), *right)
+                let text = if *right { text.trim_start_matches(' ') } else { text.trim_end_matches(' ') };
+                self.put_text(text, place.start, Some(place.len()), *right)
             }
             Type::Text { .. } | Type::Number(_) => {
                 let (value, number) = number_of(text).zip(field.figure()).ok_or(Flaw::BadNumber)?;
@@ -179,9 +181,9 @@ impl<'a> Composer<'a> {
             return Err(Flaw::Control);
         }
         let start = self.text.len();
-        self.encoder.put(text, &mut self.text).map_err(Flaw::Unwritable)?;
+        let joined = self.encoder.put(text, &mut self.text).map_err(Flaw::Unwritable)?;
         let bytes = &self.text[start..];
-        let width = if self.reader.shape.chars { text.chars().count() } else { bytes.len() };
+        let width = if self.reader.shape.chars { text.chars().count() - joined } else { bytes.len() };
         let spare = room.unwrap_or(width).min(self.bytes.len() - at).checked_sub(width).ok_or(Flaw::TooWide(width))?;
         let at = at + if right { spare } else { 0 };
         match width == bytes.len() {
@@ -199,7 +201,8 @@ impl<'a> Composer<'a> {
             Some(text) => match slot.field.kind {
                 Type::Number(_) => self.reader.number(record, slot.index) != Ok(number_of(text)),
                 Type::Text { .. } => {
-                    slot.check.is_none() && !self.reader.has_value(record, slot.index, crate::fields::trim(text))
+                    let has = |text: &[u8]| self.reader.has_value(record, slot.index, crate::fields::trim(text));
+                    slot.check.is_none() && !has(text) && !has(composed(&String::from_utf8_lossy(text)).as_bytes())
                 }
                 _ => false,
             },

@@ -7,6 +7,7 @@ use crate::{
         fixed::{Reader, Record},
     },
     layout::{Add, Formula},
+    verify::fixed::{Trouble, compute},
 };
 
 #[derive(Clone)]
@@ -25,22 +26,7 @@ impl Totals {
 
     /// A formula over what the totals have gained since `opening`, unless it has too many digits.
     pub fn compute(&self, formula: &Formula, opening: &Totals) -> Option<Decimal> {
-        let of = |inner: &Formula| self.compute(inner, opening);
-        let divided = |inner, divisor: i128| {
-            of(inner).and_then(|value| Some((value, Decimal::whole(divisor).at_scale(value.scale)?.units)))
-        };
-        match formula {
-            Formula::Constant(value) => Some(*value),
-            Formula::Total(id) => self.0[*id].0?.minus(opening.0[*id].0?),
-            Formula::Abs(inner) => of(inner).map(Decimal::abs),
-            Formula::Plus(a, b) => of(a)?.plus(of(b)?),
-            Formula::Minus(a, b) => of(a)?.minus(of(b)?),
-            Formula::Mod(inner, divisor) => {
-                divided(inner, *divisor).map(|(value, by)| Decimal { units: value.units % by, ..value })
-            }
-            Formula::Blocks(inner, divisor) => {
-                divided(inner, *divisor).map(|(value, by)| Decimal::whole(-(-value.units).div_euclid(by)))
-            }
-        }
+        let gained = |id: usize| self.0[id].0?.minus(opening.0[id].0?);
+        compute(formula, &|id| gained(id).ok_or(Trouble::Overflow)).ok()
     }
 }

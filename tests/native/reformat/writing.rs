@@ -1,6 +1,6 @@
 //! Writing interface files from tables.
 
-use super::{error, refunds};
+use super::{OUTPUT, error, job_with, refunds};
 use crate::support::{Files, Ran};
 use tallyline::{OutputKind, host::Memory, report::Verdict};
 
@@ -165,4 +165,47 @@ fn a_copybooks_unused_occurrences_take_no_room() {
     let ran = tables_of(&files, "b.dat", "framing = \"rdw\"").without("b.ctl").check();
     let written = ran.tree.iter().find(|(path, _)| path.ends_with(".dat"));
     assert_eq!(written.map(|(_, bytes)| &bytes[..]), Some(&data[..]), "{:?}", ran.report.lines());
+}
+
+#[test]
+fn text_keeps_its_place_in_its_field_through_a_table() {
+    let layout = "field,length,type\nLEFT,6,CHAR\nRIGHT,6,CHAR RIGHT\nN,1,NUM\n";
+    let data = "  ab     cd 1\nef        gh2\n            3\n";
+    let files = Files::default().with("layout.csv", layout).with("a.dat", data).with("a.ctl", "records=3");
+    let ran = files.run_on(&Memory::default(), &[OutputKind::Parsed, OutputKind::Csv, OutputKind::Xlsx]);
+    assert_eq!(ran.text("files/a.dat/parsed.txt"), "ab|cd|1\nef|gh|2\n||3\n");
+    assert_eq!(ran.text("files/a.dat/data.csv"), "_row,_record,LEFT,RIGHT,N\n1,1,  ab,cd ,1\n2,2,ef,gh,2\n3,3,,,3\n");
+    for table in ["data.csv", "data.xlsx"] {
+        let back = Files::default().with("layout.csv", layout).with("tallyline.toml", "[write]");
+        let written = back.with(table, &ran.tree[&format!("files/a.dat/{table}")]).check();
+        assert_eq!(written.text(&format!("files/{table}/data.dat")), data);
+    }
+}
+
+#[test]
+fn decomposed_text_is_composed_for_an_encoding_that_needs_it() {
+    let jamo = "\u{1112}\u{1161}\u{11AB}\u{1107}\u{1175}\u{11BE}";
+    for (profile, apart, whole) in [
+        ("encoding = \"euc-kr\"", jamo, "한빛"),
+        ("encoding = \"euc-kr\"\nwidths = \"chars\"", jamo, "한빛"),
+        ("encoding = \"shift_jis\"", "\u{304B}\u{3099}", "が"),
+        ("encoding = \"windows-1252\"", "Rene\u{301}", "René"),
+    ] {
+        let profile = format!("{profile}\n[write]\nheader = {{ RUN_DT = \"20260930\" }}");
+        let written = |name: &str| {
+            let files = refunds(&format!("PAID_DT,PAYEE,AMT\n20260914,{name},1\n"));
+            files.with("tallyline.toml", &profile).check().tree.remove(WRITTEN).unwrap()
+        };
+        assert_eq!(written(apart), written(whole), "{profile}");
+    }
+    let reformatted = job_with(" OPTION COPY\n OUTREC BUILD=(1,5)", format!("{jamo}\n"), "encoding = \"euc-kr\"", "");
+    assert_eq!(reformatted.check().tree[OUTPUT], *encoding_rs::EUC_KR.encode("한빛 \n").0);
+}
+
+#[test]
+fn lines_can_end_in_crlf() {
+    let files = Files::fixture("reformat-write");
+    let profile = String::from_utf8(files.0["tallyline.toml"].clone()).unwrap() + "line_end = \"crlf\"\n";
+    let lines: Vec<Vec<u8>> = files.check().tree[WRITTEN].split(|&byte| byte == b'\n').map(Vec::from).collect();
+    assert_eq!(files.with("tallyline.toml", profile).check().tree[WRITTEN], lines.join(&b"\r\n"[..]));
 }

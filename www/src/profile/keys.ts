@@ -112,6 +112,7 @@ export const SECTIONS: { [Name in Section]: [string, string, Keys<Profile[Name]>
     {
       header: ["map", "Header values", "헤더 값"],
       control: ["yes-no", "Also write a control file", "컨트롤 파일도 만들기", "false"],
+      line_end: [["lf", "crlf"], "Line end", "줄 끝", "lf"],
     },
   ],
   watch: [

@@ -37,7 +37,7 @@ impl Converter {
     pub fn put(&mut self, record: &[u8], out: &mut Vec<u8>) -> Result<(), Option<char>> {
         self.text.clear();
         self.codec.decode(record, &mut self.text).or(Err(None))?;
-        self.encoder.put(simdutf8::basic::from_utf8(&self.text).or(Err(None))?, out).map_err(Some)
+        self.encoder.put(simdutf8::basic::from_utf8(&self.text).or(Err(None))?, out).map(drop).map_err(Some)
     }
 
     /// The bytes that text takes in the output. Text that cannot be converted has its finding when it is read.

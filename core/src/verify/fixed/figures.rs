@@ -39,12 +39,12 @@ pub struct Figures {
     pub any_agrees: bool,
 }
 
-enum Trouble {
+pub enum Trouble {
     Unread,
     Overflow,
 }
 
-fn compute(formula: &Formula, total: &impl Fn(usize) -> Result<Decimal, Trouble>) -> Result<Decimal, Trouble> {
+pub fn compute(formula: &Formula, total: &impl Fn(usize) -> Result<Decimal, Trouble>) -> Result<Decimal, Trouble> {
     let whole = |inner: &Formula, divisor: i128| {
         let value = compute(inner, total)?;
         Ok((value, Decimal::whole(divisor).at_scale(value.scale).ok_or(Trouble::Overflow)?.units))

@@ -8,6 +8,7 @@ mod rules;
 mod values;
 mod walker;
 
+pub use figures::{Trouble, compute};
 pub use resemblance::resemblance;
 pub use walker::Walker;
 
