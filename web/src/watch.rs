@@ -14,8 +14,8 @@ use tallyline::{
 };
 use wasm_bindgen::prelude::*;
 
-// The path is from the generated script, in `www/src/engine/wasm`.
-#[wasm_bindgen(raw_module = "../../watch/folder")]
+// The page's worker defines `filesOf`. It is no import, so that the npm package needs nothing of the page.
+#[wasm_bindgen]
 extern "C" {
     type Files;
     #[wasm_bindgen(js_name = filesOf)]

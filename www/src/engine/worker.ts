@@ -1,6 +1,10 @@
 // Runs the core off the main thread. It is a classic worker, since a page on file:// can start no other kind.
+import { filesOf } from "../watch/folder";
 import { describe, type FromHelper, type News, type Order, type ToHelper } from "./protocol";
 import init, { type Parcel, Session, work } from "./wasm/core";
+
+// The core reaches a watched folder through this.
+Object.assign(globalThis, { filesOf });
 
 const tell = (news: News) => postMessage(news);
 let cancelled = false;
