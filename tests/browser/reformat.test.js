@@ -41,6 +41,13 @@ test("statements are tried as they are typed, and give the native host's bytes",
   await page.press(BOX, "Control+Enter");
   await offered(page, "reformatted.dat");
   assert.deepEqual(await download(page, REFORMATTED), wanted);
+
+  await page.press(BOX, "Control+Enter");
+  await page.fill(BOX, `${text}* typed while it ran`);
+  await page.click("[data-action=stop-reformatting]");
+  await page.waitForSelector("[data-action=stop-reformatting]", { state: "detached" });
+  assert.equal(await page.locator(`[data-download="${REFORMATTED}"]`).count(), 0);
+  assert.equal(await page.inputValue(BOX), `${text}* typed while it ran`);
 });
 
 test("a value that would be cut shows at once, and fails the file unless cutting is allowed", async (t) => {

@@ -25,6 +25,8 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 const RECORDS: usize = 100;
+/// Long records are fewer, so that an editor can draw them at each key.
+const RECORD_BYTES: usize = 8 << 10;
 const HEAD: u64 = 256 << 10;
 const SHOWN_OUTPUTS: usize = 20;
 
@@ -120,12 +122,14 @@ impl StatementsPreview {
         let intake = head_of(host, file, alone.as_ref().unwrap_or(&Program::default()), profile).await?;
         let fitted =
             if alone.is_some() { intake.recipe(host, text, profile).await?.map_err(refuse).ok() } else { None };
-        let (source, mut records) = (&intake.source, Vec::new());
+        let (source, mut records, mut taken) = (&intake.source, Vec::new(), 0);
         let head = read(host, source.blob(), 0..HEAD).await?;
         let mut window = Window { bytes: &head, offset: 0, last: source.blob().size <= HEAD };
         self.partial = !window.last;
         source.records().each(&mut window, &mut source.start(), |bytes, place, _| {
-            let wanted = records.len() < RECORDS;
+            // The first may be a heading.
+            let wanted = records.len() < 2 || (records.len() < RECORDS && taken < RECORD_BYTES);
+            taken += bytes.len();
             records.extend(wanted.then(|| (bytes.to_vec(), place)));
             self.partial |= !wanted;
             wanted

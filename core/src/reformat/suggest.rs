@@ -42,11 +42,10 @@ async fn suggest(host: &dyn Host, file: &Checked, profile: &Profile) -> Attempt<
         // Under `[reformat]`, a delimited file of another name is only read as lines.
         _ => {
             let mut content = crate::frame::content::Content::open(host, &entry.name, entry.blob).await?;
-            let Body::Delimited(dialect, parts) = verify::delimited::verify(host, &mut content, profile).await?.body
-            else {
-                return Err(say::not_delimited().into());
-            };
-            (dialect, parts)
+            match verify::delimited::verify(host, &mut content, profile).await?.body {
+                Body::Delimited(dialect, parts) if dialect.names.len() > 1 => (dialect, parts),
+                _ => return Err(say::not_delimited().into()),
+            }
         }
     };
     if dialect.names.len() > MOST_COLUMNS {

@@ -58,3 +58,11 @@ fn a_file_waits_for_statements_that_are_invalid_or_missing() {
         assert_eq!(run.statements_of("in.txt").unwrap().as_deref(), text);
     }
 }
+
+#[test]
+fn plain_lines_have_no_columns_and_long_ones_are_previewed_fewer() {
+    let (host, run) = open(&job(" OPTION COPY", format!("{}\n", "7".repeat(1024)).repeat(50)));
+    assert!(block_on(run.suggest_statements(&host, "in.txt", Default::default())).unwrap().is_err());
+    let preview = block_on(run.preview_statements(&host, "in.txt", " OPTION COPY", Default::default())).unwrap();
+    assert_eq!((preview.before.len(), preview.outputs[0].records.len(), preview.partial), (8, 8, true));
+}

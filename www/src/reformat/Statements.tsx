@@ -1,6 +1,6 @@
 // Statements are tried on the first records at each key, and on the whole file only when the user says so.
 import { signal, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { core, type Finding, type Profile, type ReformatSettings, type StatementsPreview } from "../engine/engine";
 import { GENERAL, SECTIONS } from "../profile/keys";
 import { FindingLine, Findings } from "../results/Findings";
@@ -15,8 +15,20 @@ import { OpenNamed, Products, type Props, RunFindings, Setting } from "./parts";
 const EDITED_STATEMENTS = "edited.sort";
 const TYPING_MS = 40;
 
-/** What was typed over each file's statements. It outlives the tab, and is void once they are others. */
-const drafts = signal<ReadonlyMap<File | undefined, { over: string; text: string }>>(new Map());
+/** What was typed, the statements that it was typed `over`, and those that were `sent` to replace them. */
+interface Draft {
+  text: string;
+  over: string;
+  sent?: string;
+}
+
+/** A file's draft outlives the tab, and is void once the file has other statements than those two. */
+const drafts = signal<ReadonlyMap<File | undefined, Draft>>(new Map());
+
+function keep(file: File | undefined, draft: Draft) {
+  const present = new Set<File | undefined>(files.value.values());
+  drafts.value = new Map([...[...drafts.value].filter(([other]) => present.has(other)), [file, draft]]);
+}
 
 type Changes = Pick<Profile, "encoding" | "framing"> & Pick<ReformatSettings, "lrecl" | "allow_cut">;
 
@@ -41,18 +53,19 @@ function usePreview(file: string, text: string, profile: Profile): StatementsPre
 function Workbench({ file, profile, applied }: Props & { applied: string }) {
   const [changes, refusal] = [useSignal<Changes>({}), useSignal<Finding | null>(null)];
   const source = files.value.get(file.name);
-  const draft = drafts.value.get(source);
-  const [text, wanted] = [draft?.over === applied ? draft.text : applied, changed(profile, changes.value)];
+  const kept = drafts.value.get(source);
+  const draft = kept && [kept.over, kept.sent].includes(applied) ? kept : undefined;
+  const [text, wanted] = [draft?.text ?? applied, changed(profile, changes.value)];
   const preview = usePreview(file.name, text, wanted);
+  const records = useMemo(() => preview && <BeforeAfter preview={preview} />, [preview]);
   const faults = text.trim() ? (preview?.faults ?? []) : [];
   const canRun = text.trim() !== "" && faults.every(({ finding }) => finding.severity !== "error");
   const isApplied =
     !!profile.reformat && text === applied && JSON.stringify(wanted) === JSON.stringify(changed(profile, {}));
 
   const type = (text: string) => {
-    const present = new Set<File | undefined>(files.value.values());
-    const others = [...drafts.value].filter(([other]) => present.has(other));
-    [drafts.value, refusal.value] = [new Map([...others, [source, { over: applied, text }]]), null];
+    keep(source, { ...draft, over: applied, text });
+    refusal.value = null;
   };
   const generate = async () => {
     const made = await withProgress(core.suggestStatements(file.name, wanted));
@@ -61,14 +74,15 @@ function Workbench({ file, profile, applied }: Props & { applied: string }) {
   };
   const run = async () => {
     if (!canRun) return;
+    keep(source, { text, over: applied, sent: text });
     refusal.value = await changeSettings(file.name, (settings) =>
       carrying({ ...settings, profile: changed(settings.profile, changes.value) }, EDITED_STATEMENTS, text),
     );
     await check();
   };
   const stop = async () => {
+    keep(source, { text, over: applied, sent: "" });
     await changeProfile(file.name, (profile) => ({ ...profile, reformat: null }));
-    drafts.value = new Map([...drafts.value, [source, { over: "", text }]]);
     await check();
   };
   const values = { ...wanted, ...wanted.reformat };
@@ -87,6 +101,9 @@ function Workbench({ file, profile, applied }: Props & { applied: string }) {
             {t("Downloads do not have these changes yet", "내려받을 파일에는 아직 반영되지 않았습니다")}
           </span>
         )}
+        {!isApplied && preview?.findings.some(({ severity }) => severity === "error") && (
+          <span class="badge bad">{t("The file would fail: see below", "이대로는 실패합니다. 아래를 보세요")}</span>
+        )}
         <span class="spacer" />
         {profile.reformat && (
           <button type="button" class="quiet" data-action="stop-reformatting" onClick={stop}>
@@ -94,6 +111,14 @@ function Workbench({ file, profile, applied }: Props & { applied: string }) {
           </button>
         )}
       </div>
+      {file.source && (
+        <p class="notice">
+          {t(
+            `This file is the target of ${file.source}, and a target is not reformatted. Remove that file first.`,
+            `이 파일은 ${file.source}의 대사 대상이어서 변환되지 않습니다. 먼저 그 파일을 빼세요.`,
+          )}
+        </p>
+      )}
       {refusal.value && (
         <div role="alert">
           <FindingLine finding={refusal.value} />
@@ -103,7 +128,7 @@ function Workbench({ file, profile, applied }: Props & { applied: string }) {
         <Cards change={type} {...{ text, faults, run }}>
           {!file.reading.layout && (
             <button type="button" data-action="generate" onClick={generate}>
-              {t("Generate from the columns", "열에서 자동 생성")}
+              {t("Generate from columns", "열에서 자동 생성")}
             </button>
           )}
           <OpenNamed
@@ -124,7 +149,7 @@ function Workbench({ file, profile, applied }: Props & { applied: string }) {
             {t("Download", "내려받기")}
           </button>
         </Cards>
-        {preview && <BeforeAfter preview={preview} />}
+        {records}
       </div>
       <div class="settings-grid compact">
         {[...names, "lrecl" as const, "allow_cut" as const].map((name) => (
