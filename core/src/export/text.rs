@@ -35,6 +35,10 @@ pub fn quote(out: &mut Vec<u8>, start: usize, delimiter: u8) {
 
 /// Appends a CSV cell for people to open in a spreadsheet, where text must never run as a formula.
 pub fn spreadsheet_cell(out: &mut Vec<u8>, text: &[u8]) {
+    let is_plain = |byte: &u8| !matches!(byte, ..b' ' | b'"' | b',' | b';');
+    if !matches!(text, [..=b'-' | b'=' | b'@' | 0xEF, ..]) && text.iter().fold(true, |all, byte| all & is_plain(byte)) {
+        return out.extend_from_slice(text);
+    }
     let start = out.len();
     let first = text.trim_ascii_start();
     let wide = ["＝", "＋", "－", "＠"].iter().any(|sign| first.starts_with(sign.as_bytes()));
@@ -112,7 +116,8 @@ impl Job for Printing {
     }
 
     async fn run(self, host: &dyn Host) -> Result<Blob> {
-        let (mut scan, mut writer) = (self.rows.scan(host, &self.part), Writer::new(host));
+        let mut scan = self.rows.scan(host, &self.part).placed(matches!(self.style, Style::Csv { .. }));
+        let mut writer = Writer::new(host);
         let columns = &self.rows.columns;
         let keys: Vec<String> =
             distinct_names(&self.rows).into_iter().map(|name| format!(",{}:", serde_json::Value::from(name))).collect();

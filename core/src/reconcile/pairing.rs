@@ -4,6 +4,7 @@ use super::{Party, buckets::Side};
 use crate::{
     findings::{Finding, catalogue::reconcile as say, list},
     frame::dialect::Header,
+    frame::scan,
     plan::{profile::ReconcileSettings, words},
     report::{ComparedColumn, Reconciliation},
     table::{
@@ -32,7 +33,12 @@ pub struct Form {
 
 impl Form {
     pub fn values(record: &[u8]) -> impl Iterator<Item = &[u8]> {
-        record.split(|&byte| byte == END)
+        let mut rest = record;
+        std::iter::from_fn(move || {
+            let (value, after) = rest.split_at(scan::find(rest, END)?);
+            rest = &after[1..];
+            Some(value)
+        })
     }
 
     /// The bytes of a record's key. With no key, the record is its own.

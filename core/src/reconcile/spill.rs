@@ -1,11 +1,11 @@
 //! Deals entries into partitions that each fit in memory, through blobs that the host keeps.
 
-use crate::host::{Blob, Host, Result, read};
+use crate::host::{Blob, Host, Result, read_into};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// What a job holds before it hands a run to the host.
-const RUN_BYTES: usize = 24 << 20;
+const RUN_BYTES: usize = 12 << 20;
 
 /// Some entries of every partition, in one blob.
 #[derive(Serialize, Deserialize)]
@@ -85,8 +85,11 @@ impl Dealer {
 
     pub async fn flush(&mut self, host: &dyn Host) -> Result<()> {
         let (mut bytes, mut ends) = (Vec::with_capacity(std::mem::take(&mut self.held)), Vec::new());
+        let partitions = self.hands.len();
         for hand in &mut self.hands {
-            bytes.extend_from_slice(&std::mem::take(hand));
+            bytes.append(hand);
+            // Its room is kept for the next run, unless it took far more than its share of this one.
+            hand.shrink_to(3 * RUN_BYTES / partitions);
             ends.push(bytes.len() as u64);
         }
         if !bytes.is_empty() {
@@ -141,7 +144,7 @@ impl Partition {
     pub async fn load(&self, host: &dyn Host) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.size() as usize);
         for (blob, range) in &self.0 {
-            bytes.extend_from_slice(&read(host, *blob, range.clone()).await?);
+            read_into(host, *blob, range.clone(), &mut bytes).await?;
         }
         Ok(bytes)
     }

@@ -6,7 +6,7 @@ use super::{
     scan::Cells::{Record, Text},
 };
 use crate::{
-    fields::{codec::Codec, decimal::Sum, trim},
+    fields::{codec::Codec, decimal::Sum, is_bare},
     frame::{
         Span,
         fixed::{STREAK, Streak},
@@ -22,6 +22,7 @@ pub struct Batch<'a> {
     pub number: u64,
     pub count: usize,
     pub(super) cells: Cells<'a>,
+    pub(super) placed: bool,
 }
 
 pub(super) enum Cells<'a> {
@@ -44,7 +45,12 @@ type Plain<'a> = &'a mut dyn FnMut(usize, &mut Vec<u8>);
 impl Batch<'_> {
     #[inline(always)]
     pub fn row<T>(&self, at: usize, visit: impl FnOnce(&Row) -> T) -> T {
-        let row = |cells| Row { record: self.record + at as u64, number: self.number + at as u64, cells };
+        let row = |cells| Row {
+            record: self.record + at as u64,
+            number: self.number + at as u64,
+            cells,
+            placed: self.placed,
+        };
         match self.cells {
             Cells::Streak { ref streak, mapping, counts } => {
                 let record = &streak.record(at);
@@ -68,6 +74,12 @@ impl Batch<'_> {
         match &streak.kind.fields[field].kind {
             Type::Number(_) => return self.put_number(column, false, after, lines, plain),
             Type::Float(_) => return lines.add_each(after, plain),
+            &Type::Text { right, .. } if self.placed && !whole.clone().all(|at| is_all(at, encoding.space())) => {
+                let edge = if right { whole.end - 1 } else { whole.start };
+                if bounds.least[edge] <= encoding.space() {
+                    return lines.add_each(after, plain);
+                }
+            }
             // A date of zeros is empty.
             Type::Date(_)
                 if !whole.clone().any(|at| bounds.within(at..at + 1, b'1', b'9') && !encoding.is_ebcdic()) =>
@@ -211,7 +223,7 @@ fn other_text<const N: usize, const ROOM: usize>(
         let lane = streak.lane::<N>(at, places.start);
         let (first, end) = unspaced(lane, places.len(), space);
         let length = codec.decode_into(&lane[first..end.min(N)], room)?;
-        (trim(&room[..length]).len() == length).then_some(length)
+        is_bare(&room[..length]).then_some(length)
     };
     lines.add(after, decoded, plain);
 }

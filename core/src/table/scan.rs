@@ -18,6 +18,7 @@ pub struct Row<'a> {
     pub record: u64,
     pub number: u64,
     pub(super) cells: Cells<'a>,
+    pub(super) placed: bool,
 }
 
 pub(super) enum Cells<'a> {
@@ -32,11 +33,12 @@ impl Row<'_> {
         let start = out.len();
         match &self.cells {
             Cells::Record { reader, record, mapping, .. } => {
-                if let Some(field) = mapping.fields[column]
-                    && reader.put(record, field, out).is_err()
-                {
+                let Some(field) = mapping.fields[column] else { return };
+                if reader.put(record, field, out).is_err() {
                     out.truncate(start);
                     out.extend_from_slice(reader.show(record, field).as_bytes());
+                } else if self.placed {
+                    reader.keep_place(record, field, out, start);
                 }
             }
             Cells::Text { codec, bytes, spans, .. } => match (spans.get(column), codec) {
@@ -83,6 +85,7 @@ pub struct Scan<'a> {
     cursor: Cursor,
     number: u64,
     source: Source<'a>,
+    placed: bool,
 }
 
 enum Source<'a> {
@@ -110,6 +113,7 @@ impl Rows {
             cursor: part.cursor.clone(),
             number: self.before(part),
             source,
+            placed: false,
         }
     }
 }
@@ -124,6 +128,11 @@ pub enum Visit<'a> {
 const BATCHED_BYTES: usize = 4 << 10;
 
 impl Scan<'_> {
+    /// For tables that can be written back: text keeps the spaces that give it its place in its field.
+    pub fn placed(self, placed: bool) -> Self {
+        Scan { placed, ..self }
+    }
+
     /// Visits the rows of the next window. False means that the part has ended, and had not changed.
     pub async fn next(&mut self, mut visit: impl FnMut(&Row)) -> Result<bool> {
         self.next_batches(|found| match found {
@@ -143,8 +152,8 @@ impl Scan<'_> {
     }
 
     fn visit(&mut self, visit: &mut dyn FnMut(Visit)) {
-        let Scan { input, cursor, number, source } = self;
-        let mut window = input.window();
+        let Scan { input, cursor, number, source, placed } = self;
+        let (mut window, placed) = (input.window(), *placed);
         match source {
             Source::Records { reader, scratch, finder, kinds } => loop {
                 let (mut size, mut passed) = (0, (0, 0));
@@ -155,12 +164,12 @@ impl Scan<'_> {
                     *number += 1;
                     let (counts, place) = (&cursor.counts[..], cursor.records);
                     let cells = Cells::Record { reader, record, mapping, counts };
-                    visit(Visit::Row(&Row { record: place, number: *number, cells }));
+                    visit(Visit::Row(&Row { record: place, number: *number, cells, placed }));
                     let Some(streak) = finder.after(reader, seen.window, seen.frame, cursor, u64::MAX) else {
                         return true;
                     };
                     let (count, cells) = (streak.count, batch::Cells::Streak { streak, mapping, counts });
-                    visit(Visit::Batch(&Batch { record: place + 1, number: *number + 1, count, cells }));
+                    visit(Visit::Batch(&Batch { record: place + 1, number: *number + 1, count, cells, placed }));
                     *number += count as u64;
                     size = streak.size();
                     passed = (streak.index, count);
@@ -178,7 +187,13 @@ impl Scan<'_> {
                     let (size, count) = splitter.plain_rows(window, width, STREAK, BATCHED_BYTES, held);
                     if count > 0 {
                         let cells = batch::Cells::Text { codec, bytes: window.bytes, spans: held, width };
-                        visit(Visit::Batch(&Batch { record: cursor.records + 1, number: *number + 1, count, cells }));
+                        visit(Visit::Batch(&Batch {
+                            record: cursor.records + 1,
+                            number: *number + 1,
+                            count,
+                            cells,
+                            placed,
+                        }));
                         (cursor.records, *number) = (cursor.records + count as u64, *number + count as u64);
                         window = window.skip(size);
                     }
@@ -198,7 +213,7 @@ impl Scan<'_> {
                         (record, parent, spans) = (own, Some(above).filter(|&row| row > 0), rest);
                     }
                     let cells = Cells::Text { codec, bytes, spans, parent };
-                    visit(Visit::Row(&Row { record, number: *number, cells }));
+                    visit(Visit::Row(&Row { record, number: *number, cells, placed }));
                 }
                 window = window.skip(row.next);
             },

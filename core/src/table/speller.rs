@@ -6,6 +6,7 @@ use crate::{
         Unreadable,
         date::{Date, DateForm},
         decimal::{Decimal, Sum},
+        is_bare,
         number::short_digits,
         spelling::{DateOrder, DecimalMark, Votes},
         trim_from,
@@ -264,11 +265,4 @@ impl Speller {
         }
         number
     }
-}
-
-/// Whether `trim` surely leaves a value as it is.
-#[inline(always)]
-fn is_bare(value: &[u8]) -> bool {
-    let ([first, .., last] | [first @ last]) = value else { return true };
-    (*first > b' ') & (*first != 0xE3) & (*last > b' ') && (*last != 0x80 || !value.ends_with("\u{3000}".as_bytes()))
 }

@@ -7,10 +7,11 @@ mod search;
 mod setup;
 mod summary;
 
+pub(crate) use bytes::draw;
 pub use bytes::{Glyphs, Piece, RawRecord};
-pub use editor::{EditedLayout, Preview, PreviewRow};
+pub use editor::{EditedLayout, LayoutPreview, PreviewRow};
 pub use search::{Filter, Hit};
-pub use setup::{FileSetup, encodings};
+pub use setup::{FileSetup, encodings, profile_text};
 pub use summary::ColumnSummary;
 
 use crate::{

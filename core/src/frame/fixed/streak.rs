@@ -223,7 +223,7 @@ impl<'a> Streak<'a> {
     pub fn select(&self, conditions: &[usize], cursor: &Cursor) -> [u8; MOST] {
         let (reader, mut chosen) = (self.reader, [0xFF; MOST]);
         for &id in conditions {
-            let holds = |record| reader.holds(id, &self.record(record), cursor);
+            let holds = |record| self.holds(id, record, cursor);
             let places = match reader.layout.conditions[id].subject {
                 Subject::Field(field) => self.span(field).range(),
                 Subject::Memory(_) => 0..0,
@@ -234,14 +234,21 @@ impl<'a> Streak<'a> {
                 }
                 continue;
             }
-            let (short, top) = (places.len() < 8, 1u64 << (8 * places.len().min(7)));
+            // A longer field's key is one that no answer has.
+            let top = if places.len() < 8 { 1u64 << (8 * places.len()) } else { 1 << 63 };
+            let (answers, streak) = (&reader.answers[id], *self);
             for (record, chosen) in chosen[..self.count].iter_mut().enumerate() {
-                let key = u64::from_le_bytes(*self.lane(record, places.start)) & (top - 1) | top;
-                let answer = reader.answered(id, key).filter(|_| short).unwrap_or_else(|| holds(record));
-                *chosen &= 0u8.wrapping_sub(answer.into());
+                let key = u64::from_le_bytes(*streak.lane(record, places.start)) & (top - 1) | top;
+                *chosen &= 0u8.wrapping_sub(answers.get(key).unwrap_or_else(|| holds(record)).into());
             }
         }
         chosen
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn holds(&self, id: usize, record: usize, cursor: &Cursor) -> bool {
+        self.reader.holds(id, &self.record(record), cursor)
     }
 
     /// The sum of a field in the chosen records, if it is short and all digits.
