@@ -6,7 +6,7 @@ use crate::{
     frame::{Cursor, Span, scan},
     layout::{Condition, Kind, Subject, Type},
 };
-use std::ops::RangeBounds;
+use std::{cell::Cell, ops::RangeBounds};
 
 pub struct Record<'a> {
     pub index: usize,
@@ -37,6 +37,28 @@ impl<'a> Record<'a> {
     }
 }
 
+/// A condition's recent answers. Each key is its field's bytes and then a 1, from the low byte up.
+#[derive(Clone, Default)]
+pub(super) struct Answers([Cell<u64>; 32]);
+
+impl Answers {
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &Cell<u64> {
+        &self.0[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64) -> Option<bool> {
+        let known = self.slot(key).get();
+        (known >> 1 == key).then_some(known & 1 == 1)
+    }
+
+    fn keep(&self, key: u64, answer: bool) -> bool {
+        self.slot(key).set(key << 1 | u64::from(answer));
+        answer
+    }
+}
+
 /// Room for the places of a record that is not regular.
 #[derive(Default)]
 pub struct Scratch {
@@ -58,25 +80,20 @@ impl Reader<'_> {
         cursor: &Cursor,
         scratch: &'a mut Scratch,
     ) -> Record<'a> {
-        let (kind, prepared) = (&self.layout.kinds[index], &self.kinds[index]);
-        let expected = kind.length as usize;
-        let record = Record {
-            index,
-            kind,
-            bytes,
-            length,
-            spans: &prepared.spans,
-            width: length,
-            expected,
-            regular: true,
-            counted: true,
-        };
+        let record = self.regular(index, bytes, length);
         let wide = self.shape.chars && !bytes[..length].is_ascii();
-        if length >= expected && !prepared.varies && !wide {
+        if length >= record.expected && !self.kinds[index].varies && !wide {
             record
         } else {
             self.lay_irregular(record, wide, cursor, scratch)
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn regular<'a>(&'a self, index: usize, bytes: &'a [u8], length: usize) -> Record<'a> {
+        let (kind, spans) = (&self.layout.kinds[index], &self.kinds[index].spans);
+        let expected = kind.length as usize;
+        Record { index, kind, bytes, length, spans, width: length, expected, regular: true, counted: true }
     }
 
     fn lay_irregular<'a>(
@@ -167,12 +184,8 @@ impl Reader<'_> {
         if bytes.len() > 7 {
             return self.test(id, record, field);
         }
-        let key = bytes.iter().fold(1, |key, &byte| key << 8 | u64::from(byte));
-        let answer = &self.answers[id][(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 60) as usize];
-        if answer.get().0 != key {
-            answer.set((key, self.test(id, record, field)));
-        }
-        answer.get().1
+        let key = bytes.iter().rfold(1, |key, &byte| key << 8 | u64::from(byte));
+        self.answers[id].get(key).unwrap_or_else(|| self.answers[id].keep(key, self.test(id, record, field)))
     }
 
     fn test(&self, id: usize, record: &Record, field: usize) -> bool {
@@ -190,7 +203,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn recalled(&self, id: usize, memory: usize, cursor: &Cursor) -> bool {
+    pub(super) fn recalled(&self, id: usize, memory: usize, cursor: &Cursor) -> bool {
         admits(&self.layout.conditions[id], self.recall(memory, cursor))
     }
 
@@ -249,6 +262,21 @@ impl Reader<'_> {
         }
         trim_from(out, start);
         Ok(())
+    }
+
+    /// Gives the text from `start` on its spaces back, on the side where its field is not padded.
+    #[inline(always)]
+    pub fn keep_place(&self, record: &Record, field: usize, out: &mut Vec<u8>, start: usize) {
+        let Type::Text { right, .. } = record.kind.fields[field].kind else { return };
+        let (bytes, is_space) = (record.field(field).iter(), |byte: &&u8| **byte == self.shape.encoding.space());
+        let (at, spaces) = match right {
+            _ if out.len() == start => return,
+            true => (out.len(), bytes.rev().take_while(is_space).count()),
+            false => (start, bytes.take_while(is_space).count()),
+        };
+        if spaces > 0 {
+            out.splice(at..at, std::iter::repeat_n(b' ', spaces));
+        }
     }
 
     /// A field's value for a message or the viewer. One that cannot be read is shown as it is stored.

@@ -1,5 +1,6 @@
 //! Verifies a file of fixed-length or variable records against its layout.
 
+mod columns;
 mod figures;
 mod groups;
 mod lengths;
@@ -8,6 +9,7 @@ mod rules;
 mod values;
 mod walker;
 
+pub use figures::{Trouble, compute};
 pub use resemblance::resemblance;
 pub use walker::Walker;
 
