@@ -12,7 +12,7 @@ interface Props {
   /** What applies when the key is not set. */
   usual: string;
   /** `usual` was worked out from the file, and is no fixed default. */
-  found: boolean;
+  found?: boolean;
   encodings: string[];
   set(value: unknown): void;
 }

@@ -2,7 +2,7 @@
 import { core, type FileReport, type Finding, type Profile } from "../engine/engine";
 import { Field } from "../profile/Field";
 import type { Key } from "../profile/keys";
-import { DownloadLink } from "../results/Downloads";
+import { DownloadButton } from "../results/Downloads";
 import { FindingLine, Findings } from "../results/Findings";
 import { add, chosen, complain, results, stale, tab } from "../state/drop";
 import { useFetched } from "../state/fetched";
@@ -64,9 +64,7 @@ export function Products({ file }: { file: string }) {
   const offered = results.value?.downloads.map((output) => output.path) ?? [];
   return (
     <div class="row" data-products>
-      {paths.map(
-        (path) => !stale.value && offered.includes(path) && <DownloadLink key={path} path={path} look="" second />,
-      )}
+      {paths.map((path) => !stale.value && offered.includes(path) && <DownloadButton key={path} path={path} />)}
     </div>
   );
 }

@@ -28,6 +28,14 @@ export function links(downloads: Download[], inTabOrder: boolean) {
   return <div class="links">{downloads.map((output) => link(output.path, short(output), inTabOrder))}</div>;
 }
 
+export function DownloadButton({ path }: { path: string }) {
+  return (
+    <button type="button" class="uncut" title={path} onClick={() => download(path)}>
+      {nameOf(path)}
+    </button>
+  );
+}
+
 /** Every output of a file, its tables in each format. */
 export function Downloads({ file, defaults }: { file: FileReport; defaults: Download[] }) {
   const tables = new Map<string, Download[]>();
@@ -43,9 +51,7 @@ export function Downloads({ file, defaults }: { file: FileReport; defaults: Down
       )}
       <div class="row">
         {defaults.map(({ path }) => (
-          <button key={path} type="button" class="uncut" title={path} onClick={() => download(path)}>
-            {nameOf(path)}
-          </button>
+          <DownloadButton key={path} path={path} />
         ))}
       </div>
       {tables.size > 0 && (
