@@ -93,6 +93,20 @@ test("a profile is saved with its layout and none of the data, and its files wor
   assert.deepEqual([status, JSON.parse(tree["report.json"]).files[1].reconciliation.key], [0, ["ORDER_NO"]]);
 });
 
+test("a copybook is saved as its text, whatever its encoding, and reads the next drop", async (t) => {
+  const [page, files] = [await open(t), fixture("copybook")];
+  const data = some(files, "POSTINGS_20260914.dat", "POSTINGS_20260914.ok");
+  await drop(page, { ...files, "postings.cpy": Buffer.from(`\uFEFF${files["postings.cpy"]}`, "utf16le") });
+  await page.click("[data-tab=settings]");
+  await page.fill("[data-action=profile-name]", "Postings");
+  await page.click("[data-action=save-profile]");
+  await page.locator("[data-saved=Postings]").waitFor();
+  assert.deepEqual(JSON.parse(await stored(page)).profiles[0].files, [["Postings.cpy", String(files["postings.cpy"])]]);
+  await page.click("[data-action=clear]");
+  await drop(page, data);
+  assert.deepEqual(await verdicts(page), { "POSTINGS_20260914.dat": "passed" });
+});
+
 test("a profile that was stored in format 1 opens, and is named where it is used", async (t) => {
   const page = await open(t, holding(VERSION_1));
   await drop(page, bare);

@@ -131,6 +131,11 @@ impl Session {
         to_js(&view::profile_text(name, &from_js(profile)?, file.as_deref()))
     }
 
+    #[wasm_bindgen(js_name = settingsText)]
+    pub fn settings_text(&self, bytes: &[u8]) -> Answer<String> {
+        view::settings_text(bytes).map_err(|finding| JsError::new(&finding.message))
+    }
+
     pub fn claims(&self, #[wasm_bindgen(unchecked_param_type = "Setup")] setup: JsValue, file: &str) -> Answer<bool> {
         Ok(from_js::<Setup>(setup)?.claims(file))
     }

@@ -11,7 +11,7 @@ pub(crate) use bytes::draw;
 pub use bytes::{Glyphs, Piece, RawRecord};
 pub use editor::{EditedLayout, LayoutPreview, PreviewRow};
 pub use search::{Filter, Hit};
-pub use setup::{FileSetup, encodings, profile_text};
+pub use setup::{FileSetup, encodings, profile_text, settings_text};
 pub use summary::ColumnSummary;
 
 use crate::{

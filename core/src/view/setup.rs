@@ -28,6 +28,11 @@ pub fn encodings() -> Vec<&'static str> {
     Encoding::choices()
 }
 
+/// The text of a copybook or of statements, in whatever encoding they were saved.
+pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, Finding> {
+    crate::layout::read::text(bytes)
+}
+
 /// A profile as TOML, or why it cannot be used. The settings of a file must go on applying to it.
 pub fn profile_text(name: &str, profile: &Profile, file: Option<&str>) -> std::result::Result<String, Finding> {
     let text = profile.to_toml();

@@ -24,8 +24,10 @@ function withKey(profile: Profile, section: string | null, key: string, value: u
 /** The file's profile with all that it names, so that it works on another day and in another folder. */
 async function standalone(file: FileReport, name: string): Promise<Setup | Finding> {
   const { profile, files: carried, layout } = await settingsOf(file.name);
-  const textOf = async (path?: string | null) =>
-    carried.find(([other]) => other === path)?.[1] ?? (await files.value.get(path ?? "")?.text());
+  const textOf = async (path?: string | null) => {
+    const [own, dropped] = [carried.find(([other]) => other === path), files.value.get(path ?? "")];
+    return own?.[1] ?? (dropped && core.settingsText(new Uint8Array(await dropped.arrayBuffer())));
+  };
   const [source, statements] = [profile.layout ?? file.reading.layout, profile.reformat?.statements];
   const edited = carried.find(([other]) => other === profile.layout && other.endsWith(".md"))?.[1] ?? layout;
   const [layoutText, statementsText] = [edited ?? (await textOf(source)), await textOf(statements)];
