@@ -80,17 +80,32 @@ for (const url of [PAGE, `http://127.0.0.1:${server.address().port}/`])
     await eventually(() => verdicts(page), wanted);
   });
 
-test("cancelled work gives no verdict, and can be started again", async (t) => {
-  const page = await open(t);
-  // The click comes from within the page, so that it cannot come too late.
-  await page.evaluate(() => {
+/** Cancels as soon as a stage shows. The click comes from within the page, so that it cannot come too late. */
+const cancelAt = (page, stage) =>
+  page.evaluate((stage) => {
     const observer = new MutationObserver(() => {
-      if (!document.querySelector(".progress .what")?.textContent.includes("Verifying")) return;
+      if (!document.querySelector(".progress .what")?.textContent.includes(stage)) return;
       observer.disconnect();
       document.querySelector("[data-action=cancel]").click();
     });
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-  });
+  }, stage);
+
+test("a cancelled download gives no file, and leaves the verdict and the other outputs", async (t) => {
+  const [page, given] = [await open(t), []];
+  page.on("download", (file) => given.push(file.suggestedFilename()));
+  await page.setInputFiles("[data-action=open]", orders(RECORDS / 4));
+  await state(page, "done");
+  await cancelAt(page, "Writing");
+  await page.click(`[data-download="archive/20260914/${NAME}.gz"]`);
+  await state(page, "done");
+  assert.equal((await report(page)).outcome, "passed");
+  assert.deepEqual([given, await texts(page, "[role=alert]")], [["report.json"], []]);
+});
+
+test("cancelled work gives no verdict, and can be started again", async (t) => {
+  const page = await open(t);
+  await cancelAt(page, "Verifying");
   await page.setInputFiles("[data-action=open]", orders(RECORDS / 4));
   await page.locator("[data-action=check]").waitFor();
   await state(page, "idle");
