@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 /// An empty block that says it is the last.
 const LAST_BLOCK: [u8; 2] = [3, 0];
-/// How hard to look for a match: about a twentieth larger than `gzip -6`, in a fraction of its time.
-const PROBES: u32 = 12;
+/// How hard to look for a match: less than a tenth larger than `gzip -6`, in a fraction of its time.
+const PROBES: u32 = 15;
 
 /// A file that came gzipped is its own archive, and is only copied.
 pub async fn gzip(host: &dyn Host, blob: Blob, extents: &[Extent], gzipped: bool) -> Result<Blob> {

@@ -35,6 +35,10 @@ pub fn quote(out: &mut Vec<u8>, start: usize, delimiter: u8) {
 
 /// Appends a CSV cell for people to open in a spreadsheet, where text must never run as a formula.
 pub fn spreadsheet_cell(out: &mut Vec<u8>, text: &[u8]) {
+    let is_plain = |byte: &u8| !matches!(byte, ..b' ' | b'"' | b',' | b';');
+    if !matches!(text, [..=b'-' | b'=' | b'@' | 0xEF, ..]) && text.iter().fold(true, |all, byte| all & is_plain(byte)) {
+        return out.extend_from_slice(text);
+    }
     let start = out.len();
     let first = text.trim_ascii_start();
     let wide = ["＝", "＋", "－", "＠"].iter().any(|sign| first.starts_with(sign.as_bytes()));

@@ -18,6 +18,11 @@ pub struct Codec {
     pairs: Box<[Cell<Memo>]>,
 }
 
+#[inline(always)]
+fn pair_index(lead: u8, trail: u8) -> usize {
+    usize::from(lead & 0x7F) << 8 | usize::from(trail)
+}
+
 impl Codec {
     pub fn new(encoding: Encoding) -> Self {
         let utf8 = encoding == Encoding::UTF_8;
@@ -53,8 +58,14 @@ impl Codec {
         if single != NO_CHARACTER {
             return Some((single, 1));
         }
-        let memo = self.pairs.get(usize::from(lead & 0x7F) << 8 | usize::from(*bytes.get(1)?))?;
+        let memo = self.pairs.get(pair_index(lead, *bytes.get(1)?))?;
         Some((self.recall(memo, &bytes[..2]), 2)).filter(|&(pair, _)| pair != NO_CHARACTER)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_anew(&self, bytes: &[u8]) -> Option<(Memo, usize)> {
+        self.first(bytes)
     }
 
     #[inline]
@@ -116,9 +127,14 @@ impl Codec {
             out.get_mut(..bytes.len())?.copy_from_slice(bytes);
             return Some(bytes.len());
         }
-        let mut length = 0;
-        while !bytes.is_empty() {
-            let (memo, width) = self.first(bytes)?;
+        let (mut length, pairs, singles) = (0, &*self.pairs, &*self.singles);
+        let known = |memo: &Cell<Memo>| Some(memo.get()).filter(|&memo| memo != UNKNOWN && memo != NO_CHARACTER);
+        while let [lead, rest @ ..] = bytes {
+            let pair = rest.first().filter(|_| *lead >= 0x80).and_then(|&trail| pairs.get(pair_index(*lead, trail)));
+            let (memo, width) = match pair.and_then(known) {
+                Some(memo) => (memo, 2),
+                None => known(&singles[usize::from(*lead)]).map(|memo| (memo, 1)).or_else(|| self.first_anew(bytes))?,
+            };
             out.get_mut(length..length + 4)?.copy_from_slice(&memo.to_le_bytes());
             (length, bytes) = (length + (memo >> 24) as usize, &bytes[width..]);
         }

@@ -35,3 +35,12 @@ pub fn trim_from(out: &mut Vec<u8>, start: usize) {
     }
     out.truncate(start + length);
 }
+
+/// Whether `trim` surely leaves text as it is.
+#[inline(always)]
+pub fn is_bare(text: &[u8]) -> bool {
+    const WIDE: &[u8] = "\u{3000}".as_bytes();
+    let ([first, .., last] | [first @ last]) = text else { return true };
+    let may_be_wide = (*first == WIDE[0]) | (*last == WIDE[2]);
+    (*first > b' ') & (*last > b' ') && !(may_be_wide && (text.starts_with(WIDE) || text.ends_with(WIDE)))
+}

@@ -65,6 +65,9 @@ pub fn find(bytes: &[u8], byte: u8) -> Option<usize> {
         }
     }
     let searched = lanes.len().min(16) * 16;
+    if bytes.len() - searched < 16 {
+        return bytes[searched..].iter().position(|&other| other == byte).map(|at| searched + at);
+    }
     memchr::memchr(byte, &bytes[searched..]).map(|at| searched + at)
 }
 

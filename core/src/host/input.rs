@@ -178,10 +178,16 @@ impl<'h> Input<'h> {
 
 /// A range of a blob, whole. The caller bounds its size.
 pub async fn read(host: &dyn Host, blob: Blob, range: Range<u64>) -> Result<Vec<u8>> {
-    let range = range.start..range.end.min(blob.size);
-    let mut bytes = vec![0; range.end.saturating_sub(range.start) as usize];
-    if !bytes.is_empty() {
-        let (mut source, mut filled) = (host.open(blob, range)?, 0);
+    let mut bytes = Vec::new();
+    read_into(host, blob, range, &mut bytes).await.map(|()| bytes)
+}
+
+/// The same, appended to `bytes`.
+pub async fn read_into(host: &dyn Host, blob: Blob, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {
+    let (range, mut filled) = (range.start..range.end.min(blob.size), bytes.len());
+    if !range.is_empty() {
+        bytes.resize(filled + (range.end - range.start) as usize, 0);
+        let mut source = host.open(blob, range)?;
         while filled < bytes.len() {
             match source.read(&mut bytes[filled..]).await? {
                 0 => return Err(Error::Changed),
@@ -189,7 +195,7 @@ pub async fn read(host: &dyn Host, blob: Blob, range: Range<u64>) -> Result<Vec<
             }
         }
     }
-    Ok(bytes)
+    Ok(())
 }
 
 pub async fn read_all(host: &dyn Host, blob: Blob) -> Result<Vec<u8>> {

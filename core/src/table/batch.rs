@@ -6,7 +6,7 @@ use super::{
     scan::Cells::{Record, Text},
 };
 use crate::{
-    fields::{codec::Codec, decimal::Sum, trim},
+    fields::{codec::Codec, decimal::Sum, is_bare},
     frame::{
         Span,
         fixed::{STREAK, Streak},
@@ -74,8 +74,11 @@ impl Batch<'_> {
         match &streak.kind.fields[field].kind {
             Type::Number(_) => return self.put_number(column, false, after, lines, plain),
             Type::Float(_) => return lines.add_each(after, plain),
-            Type::Text { right: true, .. } if self.placed && bounds.least[whole.end - 1] <= encoding.space() => {
-                return lines.add_each(after, plain);
+            &Type::Text { right, .. } if self.placed && !whole.clone().all(|at| is_all(at, encoding.space())) => {
+                let edge = if right { whole.end - 1 } else { whole.start };
+                if bounds.least[edge] <= encoding.space() {
+                    return lines.add_each(after, plain);
+                }
             }
             // A date of zeros is empty.
             Type::Date(_)
@@ -87,12 +90,11 @@ impl Batch<'_> {
         }
         places.end = whole.clone().rfind(|&place| !is_all(place, encoding.space())).map_or(whole.start, |at| at + 1);
         let ascii = !encoding.is_ebcdic() && bounds.within(places.clone(), b' ', 0x7F);
-        let indents = self.placed && matches!(streak.kind.fields[field].kind, Type::Text { right: false, .. });
         match (ascii, places.len()) {
-            (true, ..=16) => ascii_text::<16, 17>(streak, places, indents, after, lines, plain),
-            (true, ..=48) => ascii_text::<48, 49>(streak, places, indents, after, lines, plain),
-            (false, ..=16) => other_text::<16, 52>(streak, places, indents, after, lines, plain),
-            (false, ..=48) => other_text::<48, 148>(streak, places, indents, after, lines, plain),
+            (true, ..=16) => ascii_text::<16, 17>(streak, places, after, lines, plain),
+            (true, ..=48) => ascii_text::<48, 49>(streak, places, after, lines, plain),
+            (false, ..=16) => other_text::<16, 52>(streak, places, after, lines, plain),
+            (false, ..=48) => other_text::<48, 148>(streak, places, after, lines, plain),
             _ => lines.add_each(after, plain),
         }
     }
@@ -187,7 +189,6 @@ fn unspaced<const N: usize>(lane: &[u8; N], length: usize, space: u8) -> (usize,
 fn ascii_text<const N: usize, const ROOM: usize>(
     streak: &Streak,
     places: std::ops::Range<usize>,
-    indents: bool,
     after: u8,
     lines: &mut Lines,
     plain: Plain,
@@ -203,7 +204,6 @@ fn ascii_text<const N: usize, const ROOM: usize>(
     }
     let trimmed = |at: usize, room: &mut [u8; ROOM]| {
         let (first, end) = unspaced(streak.lane::<N>(at, start), length, b' ');
-        let first = if indents && first < end { 0 } else { first };
         copy(at, start + first, room);
         Some(end - first)
     };
@@ -214,7 +214,6 @@ fn ascii_text<const N: usize, const ROOM: usize>(
 fn other_text<const N: usize, const ROOM: usize>(
     streak: &Streak,
     places: std::ops::Range<usize>,
-    indents: bool,
     after: u8,
     lines: &mut Lines,
     plain: Plain,
@@ -224,7 +223,7 @@ fn other_text<const N: usize, const ROOM: usize>(
         let lane = streak.lane::<N>(at, places.start);
         let (first, end) = unspaced(lane, places.len(), space);
         let length = codec.decode_into(&lane[first..end.min(N)], room)?;
-        (trim(&room[..length]).len() == length && !(indents && 0 < first && first < end)).then_some(length)
+        is_bare(&room[..length]).then_some(length)
     };
     lines.add(after, decoded, plain);
 }

@@ -152,8 +152,8 @@ impl Scan<'_> {
     }
 
     fn visit(&mut self, visit: &mut dyn FnMut(Visit)) {
-        let &mut Scan { ref mut input, ref mut cursor, ref mut number, ref mut source, placed } = self;
-        let mut window = input.window();
+        let Scan { input, cursor, number, source, placed } = self;
+        let (mut window, placed) = (input.window(), *placed);
         match source {
             Source::Records { reader, scratch, finder, kinds } => loop {
                 let (mut size, mut passed) = (0, (0, 0));

@@ -32,8 +32,8 @@ pub struct Reader<'s> {
     settled: Box<[Option<u16>; 256]>,
     /// Some kind has a mark at the first byte.
     by_first_byte: bool,
-    /// Each condition's recent answers, by the bytes of its field.
-    answers: Vec<[Cell<(u64, bool)>; 32]>,
+    /// By condition.
+    answers: Vec<record::Answers>,
     value: RefCell<Vec<u8>>,
     /// A rule needed a value from before the range that is being read.
     pub needed_earlier: Cell<bool>,

@@ -37,6 +37,28 @@ impl<'a> Record<'a> {
     }
 }
 
+/// A condition's recent answers. Each key is its field's bytes and then a 1, from the low byte up.
+#[derive(Clone, Default)]
+pub(super) struct Answers([Cell<u64>; 32]);
+
+impl Answers {
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &Cell<u64> {
+        &self.0[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64) -> Option<bool> {
+        let known = self.slot(key).get();
+        (known >> 1 == key).then_some(known & 1 == 1)
+    }
+
+    fn keep(&self, key: u64, answer: bool) -> bool {
+        self.slot(key).set(key << 1 | u64::from(answer));
+        answer
+    }
+}
+
 /// Room for the places of a record that is not regular.
 #[derive(Default)]
 pub struct Scratch {
@@ -163,23 +185,7 @@ impl Reader<'_> {
             return self.test(id, record, field);
         }
         let key = bytes.iter().rfold(1, |key, &byte| key << 8 | u64::from(byte));
-        self.answered(id, key).unwrap_or_else(|| {
-            let answer = self.test(id, record, field);
-            self.answer(id, key).set((key, answer));
-            answer
-        })
-    }
-
-    /// A condition's recent answer. `key` is its field's bytes and then a 1, from the low byte up.
-    #[inline(always)]
-    pub(super) fn answered(&self, id: usize, key: u64) -> Option<bool> {
-        let (known, answer) = self.answer(id, key).get();
-        (known == key).then_some(answer)
-    }
-
-    #[inline(always)]
-    fn answer(&self, id: usize, key: u64) -> &Cell<(u64, bool)> {
-        &self.answers[id][(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize]
+        self.answers[id].get(key).unwrap_or_else(|| self.answers[id].keep(key, self.test(id, record, field)))
     }
 
     fn test(&self, id: usize, record: &Record, field: usize) -> bool {
