@@ -26,7 +26,9 @@ export function instrument() {
       new PerformanceObserver((list) => {
         for (const mark of list.getEntriesByName("made")) resolve(mark.startTime);
       }).observe({ type: "mark" });
-      document.querySelector(`[data-download="${path}"]`).click();
+      // A file's tables are listed a moment after its verdict.
+      const link = () => document.querySelector(`[data-download="${path}"]`);
+      when(link).then(() => link().click());
     });
 
   /** From the drop to the verdicts or, given paths, to the last of those outputs. */

@@ -2,9 +2,8 @@
 import { core, type FileReport, type Finding, type Profile } from "../engine/engine";
 import { Field } from "../profile/Field";
 import type { Key } from "../profile/keys";
-import { DownloadLink } from "../results/Downloads";
 import { FindingLine, Findings } from "../results/Findings";
-import { add, chosen, complain, results, stale, tab } from "../state/drop";
+import { add, chosen, complain, download, results, stale, tab } from "../state/drop";
 import { useFetched } from "../state/fetched";
 import { t } from "../state/preferences";
 import { changeProfile } from "../state/settings";
@@ -28,6 +27,7 @@ export function Setting<Value>({ name, of: [control, english, korean, usual], va
     <Field
       label={t(english, korean)}
       usual={typeof usual === "string" ? usual : ""}
+      found={false}
       set={(value) => set(value as Value)}
       {...{ name, control, value, encodings }}
     />
@@ -65,7 +65,13 @@ export function Products({ file }: { file: string }) {
   return (
     <div class="row" data-products>
       {paths.map(
-        (path) => !stale.value && offered.includes(path) && <DownloadLink key={path} path={path} look="" second />,
+        (path) =>
+          !stale.value &&
+          offered.includes(path) && (
+            <button key={path} type="button" title={path} onClick={() => download(path)}>
+              {path.split("/").at(-1)}
+            </button>
+          ),
       )}
     </div>
   );
