@@ -61,22 +61,19 @@ pub fn spreadsheet_line<T: AsRef<str>>(out: &mut Vec<u8>, cells: impl IntoIterat
     out.push(b'\n');
 }
 
-/// The columns' names, with a number after any that is taken. Readers keep only one value for a name.
+/// Names that differ in more than letter case, as SQL and readers of JSON need. One that is taken gets a number.
 pub fn distinct_names(rows: &Rows) -> Vec<String> {
     let mut taken = HashMap::from([ROW, RECORD, PARENT].map(|name| (name.to_owned(), 1)));
-    let distinct = |column: &Column| {
-        let mut name = column.name.clone();
-        while taken.contains_key(&name) {
-            name = format!(
-                "{}_{}",
-                column.name,
-                taken.entry(column.name.clone()).and_modify(|uses| *uses += 1).or_default()
-            );
+    let distinct = |(column, number): (&Column, usize)| {
+        let own = if column.name.is_empty() { format!("column{number}") } else { column.name.clone() };
+        let mut name = own.clone();
+        while taken.contains_key(&name.to_lowercase()) {
+            name = format!("{own}_{}", taken.entry(own.to_lowercase()).and_modify(|uses| *uses += 1).or_default());
         }
-        taken.insert(name.clone(), 1);
+        taken.insert(name.to_lowercase(), 1);
         name
     };
-    rows.columns.iter().map(distinct).collect()
+    rows.columns.iter().zip(1..).map(distinct).collect()
 }
 
 pub async fn print(host: &dyn Host, rows: &Arc<Rows>, parts: &[Part], style: Style) -> Result<Blob> {

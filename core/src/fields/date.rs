@@ -113,7 +113,7 @@ impl DateForm {
         if parts == [0; 6] {
             return Ok(None);
         }
-        let year = if self.0.contains("YYYY") { year } else { full_year(year) };
+        let year = if self.0.bytes().filter(|&symbol| symbol == b'Y').count() == 4 { year } else { full_year(year) };
         let date = Date::new(year, month, if self.0.contains('D') { day } else { 1 });
         date.filter(|_| hour < 24 && minute < 60 && second <= 60).map(Some).ok_or(Unreadable)
     }

@@ -1,4 +1,5 @@
-//! Splits delimited text into rows. `csv-core` reads every row that holds a quote; the others are cut at their delimiters.
+//! Splits delimited text into rows. Those that are quoted just as the standard has it, or not at all, are cut by masks.
+//! `csv-core` reads all others, and any whose values must be unquoted.
 
 use super::{
     Next, Span,
@@ -73,7 +74,10 @@ impl Splitter {
             }
         };
         if bytes.get(length) == Some(&b'"') {
-            return self.quoted::<CELLS>(bytes, last);
+            return match self.well_quoted::<CELLS>(bytes) {
+                Some(row) => finish(bytes, last, row),
+                None => self.quoted::<CELLS>(bytes, last),
+            };
         }
         if CELLS {
             self.spans.push(Span::new(start, length));
@@ -128,6 +132,47 @@ impl Splitter {
             }
         }
         (size, rows)
+    }
+
+    /// The row, if it has a line end and every quote in it opens a value, closes one or is doubled.
+    #[inline(never)]
+    fn well_quoted<const CELLS: bool>(&mut self, bytes: &[u8]) -> Option<Row> {
+        // Each is about the byte before a block: it is inside quotes, a quote may follow it, or it closes a value.
+        let (mut within, mut may_open, mut closed) = (0, 1, 0);
+        let (mut fields, mut start) = (1, 0);
+        self.spans.clear();
+        for at in (0..bytes.len()).step_by(64) {
+            let block = Block::load(&bytes[at..], b'x');
+            let quotes = block.any_of([b'"']);
+            let inside = (0..6).fold(quotes, |odd, step| odd ^ (odd << (1 << step))) ^ within;
+            let (ends, cuts) = (block.any_of([b'\n', b'\r']) & !inside, block.any_of([self.delimiter]) & !inside);
+            let (opening, closing, stop) = (quotes & inside, quotes & !inside, ends.trailing_zeros() as usize);
+            let (row, after_closing) = (scan::first(stop + 1), closing << 1 | closed);
+            let stray = (opening & !((cuts | closing) << 1 | may_open)) | (after_closing & !(cuts | ends | opening));
+            if stray & row != 0 || (CELLS && after_closing & opening & row != 0) {
+                return None;
+            }
+            fields += (cuts & row).count_ones() as usize;
+            let mut cuts = (cuts | ends) & row;
+            while CELLS && cuts != 0 {
+                let (cut, quoted) = (at + cuts.trailing_zeros() as usize, usize::from(bytes[start] == b'"'));
+                self.spans.push(Span::new(start + quoted, cut - quoted));
+                (start, cuts) = (cut + 1, cuts & (cuts - 1));
+            }
+            if stop < 64 {
+                return Some(Row {
+                    length: at + stop,
+                    next: 0,
+                    fields,
+                    empty: false,
+                    flaw: Flaw::None,
+                    unquoted: false,
+                });
+            }
+            (within, closed) = (((inside as i64) >> 63) as u64, closing >> 63);
+            may_open = closed | u64::from(bytes.get(at + 63) == Some(&self.delimiter));
+        }
+        None
     }
 
     #[inline(never)]

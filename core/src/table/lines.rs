@@ -38,7 +38,7 @@ impl Lines {
     #[cold]
     fn widen(&mut self, more: usize) {
         // An odd number of cache lines spreads the slots over the cache.
-        let slot = ((self.longest + more) * 5 / 4 / 64 + 1 | 1) * 64;
+        let slot = (((self.longest + more) * 5 / 4 / 64 + 1) | 1) * 64;
         let mut bytes = vec![0; self.ends.len() * slot];
         for (line, end) in self.ends.iter_mut().enumerate() {
             let old = &self.bytes[line * self.slot..*end];

@@ -7,12 +7,11 @@ mod xlsx;
 pub use parquet::parquet;
 pub use xlsx::xlsx;
 
-use super::text::{PARENT, RECORD, ROW};
+use super::text::{PARENT, RECORD, ROW, distinct_names};
 use crate::{
     fields::{date::Date, decimal::Decimal},
     table::{ColumnType, Row, Table},
 };
-use std::collections::HashSet;
 
 /// A cell as its column's type.
 pub enum Typed<'a> {
@@ -60,17 +59,4 @@ fn origin_names(table: &Table) -> &'static [&'static str] {
 
 fn origin(row: &Row) -> [Option<u64>; 3] {
     [Some(row.number), Some(row.record), row.parent()]
-}
-
-/// The names of the table's own columns. Readers need them to differ, in any letter case, and a CSV's need not.
-fn distinct_names(table: &Table) -> Vec<String> {
-    let mut taken: HashSet<String> = origin_names(table).iter().map(|name| (*name).to_owned()).collect();
-    let distinct = |(column, number): (&crate::table::Column, usize)| {
-        let mut name = if column.name.is_empty() { format!("column{number}") } else { column.name.clone() };
-        while !taken.insert(name.to_lowercase()) {
-            name = format!("{name}_{number}");
-        }
-        name
-    };
-    table.columns().iter().zip(1..).map(distinct).collect()
 }

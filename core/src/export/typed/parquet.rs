@@ -102,7 +102,7 @@ fn field(name: &str, kind: Option<&ColumnType>) -> Written<Arc<Type>> {
 
 impl<'a> Group<'a> {
     fn new(table: &Table, kinds: &'a [ColumnType]) -> Written<Self> {
-        let (origin, names) = (origin_names(table), distinct_names(table));
+        let (origin, names) = (origin_names(table), distinct_names(&table.rows));
         let own = names.iter().zip(kinds).map(|(name, kind)| field(name, Some(kind)));
         let fields = origin.iter().map(|name| field(name, None)).chain(own).collect::<Written<_>>()?;
         let mut properties = WriterProperties::builder()

@@ -39,7 +39,7 @@ struct Sheets<'a> {
 
 pub async fn xlsx(host: &dyn Host, table: &Table) -> Result<Blob> {
     let (pipe, mut writer) = (Pipe::default(), Writer::new(host));
-    let (mut package, names, origin) = (Package::new(pipe.clone()), distinct_names(table), origin_names(table));
+    let (mut package, names, origin) = (Package::new(pipe.clone()), distinct_names(&table.rows), origin_names(table));
     let room = COLUMNS - origin.len();
     for first in (0..names.len().max(1)).step_by(room) {
         let columns = first..names.len().min(first + room);

@@ -127,6 +127,7 @@ pub fn is_valid(reader: &Reader, record: &Record, at: usize) -> bool {
     let (field, bytes, encoding) = (&record.kind.fields[at], record.field(at), reader.shape.encoding);
     match (&field.kind, field.figure()) {
         (_, Some(number)) => number.read(bytes, encoding).is_ok(),
+        (Type::Date(form), _) if form.is_plain() && Date::from_digits(bytes, encoding.zero()).is_some() => true,
         (Type::Date(form), _) => {
             let mut text = [0; 32];
             text.iter_mut().zip(bytes).for_each(|(to, &from)| *to = encoding.to_ascii(from));
