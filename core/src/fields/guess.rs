@@ -81,15 +81,44 @@ impl Sample {
         (1..needed).contains(&self.values.len())
     }
 
+    /// How many bytes go on a character, if it is all UTF-8. Each makes it less likely to be so by chance.
+    fn utf8_weight(&self) -> usize {
+        let weight = |value: &Vec<u8>| Some(value.len() - str::from_utf8(value).ok()?.chars().count());
+        self.values.iter().map(weight).sum::<Option<usize>>().unwrap_or(0)
+    }
+
+    pub fn may_be_utf8(&self) -> bool {
+        self.utf8_weight() > 0
+    }
+
     /// Whether it is too long to be valid UTF-8 by chance.
     pub fn is_surely_utf8(&self) -> bool {
-        let characters = |value: &Vec<u8>| Some(str::from_utf8(value).ok()?.chars().filter(|c| !c.is_ascii()).count());
-        self.values.iter().map(characters).sum::<Option<usize>>().is_some_and(|count| count >= 4)
+        self.utf8_weight() >= 4
+    }
+
+    /// Whether it has only the bytes of half-width katakana, which `chardetng` all but rules out unless it expects Japanese.
+    /// Capitals of other alphabets share the upper half of that range, but not the first kana.
+    pub fn may_be_katakana(&self) -> bool {
+        let bytes = || self.values.iter().flatten();
+        let high = bytes().filter(|byte| !byte.is_ascii()).count();
+        let first_kana = bytes().filter(|byte| matches!(byte, 0xB1..=0xBF)).count();
+        let in_range = bytes().all(|byte| matches!(byte, ..0x80 | 0xA1..=0xDF));
+        let letters = bytes().filter(|byte| byte.is_ascii_alphabetic()).count();
+        in_range && high > 2 * self.values.len() && high > letters && first_kana * 8 >= high
+    }
+
+    /// `chardetng`'s guess, with its hint for Japanese where the values may be katakana and nothing else reads them well.
+    pub fn guess(&self) -> Encoding {
+        let (voted, values) = (self.vote(), self.values.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let unread = values.iter().filter(|value| voted.decode(value).is_err()).count();
+        let is_poor = voted.is_single_byte() || unread > 1;
+        let hinted = (is_poor && self.may_be_katakana()).then(|| ask_in(Some(b"jp"), &values));
+        hinted.filter(|&hinted| hinted == Encoding::Standard(encoding_rs::SHIFT_JIS)).unwrap_or(voted)
     }
 
     /// `chardetng` rules an encoding out at its first bad byte, so separate samples vote,
     /// and the values that the winner cannot decode are left out of the final question.
-    pub fn guess(&self) -> Encoding {
+    fn vote(&self) -> Encoding {
         let values: Vec<&[u8]> = self.values.iter().map(Vec::as_slice).collect();
         if values.is_empty() && self.wide_spaces {
             return Encoding::Standard(encoding_rs::EUC_KR);
@@ -134,6 +163,10 @@ fn ask_alone(value: &[u8]) -> Encoding {
 }
 
 fn ask(values: &[&[u8]]) -> Encoding {
+    ask_in(None, values)
+}
+
+fn ask_in(country: Option<&[u8]>, values: &[&[u8]]) -> Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for value in values {
         // A long value is cut where no character can be: after two ASCII bytes.
@@ -142,7 +175,7 @@ fn ask(values: &[&[u8]]) -> Encoding {
         detector.feed(b" ", false);
     }
     detector.feed(b"", true);
-    Encoding::Standard(detector.guess(None, Utf8Detection::Allow))
+    Encoding::Standard(detector.guess(country, Utf8Detection::Allow))
 }
 
 /// The encoding of a file that is at hand whole, such as a layout.
@@ -169,4 +202,18 @@ pub fn looks_ebcdic(head: &[u8], has_binary_fields: bool) -> bool {
     let ebcdic = head.iter().filter(|byte| matches!(byte, 0x40 | 0xF0..=0xF9)).count();
     let ascii = head.iter().filter(|byte| matches!(byte, b' ' | b'0'..=b'9')).count();
     if has_binary_fields { ebcdic > ascii } else { ebcdic > 8 * ascii && ebcdic * 4 > head.len() }
+}
+
+/// Whether the bytes of a file's text fields are EBCDIC: its spaces and digits, or else hardly anything but its letters.
+pub fn fields_look_ebcdic(text: &[u8]) -> bool {
+    // The full-width spaces of Shift_JIS and EUC-KR are printable in EBCDIC too.
+    if text.windows(4).any(|run| matches!(run, [0x81, 0x40, 0x81, 0x40] | [0xA1, 0xA1, 0xA1, 0xA1]))
+        && !text.windows(2).any(|run| run == [0x40; 2])
+    {
+        return false;
+    }
+    let count = |test: fn(u8) -> bool| text.iter().filter(|&&byte| test(byte)).count();
+    let printed = count(|byte| matches!(Encoding::CP037.to_ascii(byte), b' '..=b'~'));
+    let (ascii, high) = (count(|byte| matches!(byte, b'\n' | b' ' | b'0'..=b'9')), count(|byte| !byte.is_ascii()));
+    looks_ebcdic(text, false) || (printed * 10 >= text.len() * 9 && ascii * 50 <= text.len() && high * 4 > text.len())
 }

@@ -4,6 +4,7 @@ use super::{
     Unreadable,
     decimal::{Decimal, add_units, power_of_ten},
     encoding::Encoding,
+    spelling::DecimalMark,
 };
 use crate::limits;
 use serde::{Deserialize, Serialize};
@@ -30,8 +31,8 @@ pub enum Storage {
     Separate {
         leading: bool,
     },
-    /// A picture with one symbol per byte, such as `ZZ,ZZ9.99-`.
-    Edited(Vec<u8>),
+    /// A picture with one symbol per byte, such as `ZZ,ZZ9.99-`. With a decimal comma, the bytes have the two marks swapped.
+    Edited(Vec<u8>, DecimalMark),
     Packed,
     Binary {
         little_endian: bool,
@@ -86,7 +87,7 @@ impl Number {
         let sign_first = || Some(sign(head)? * unsigned(tail)?);
         let sign_last = || Some(sign(last)? * unsigned(body)?);
         let units = match self.storage {
-            Storage::Edited(ref picture) => return edited(bytes, picture, encoding).map(Some),
+            Storage::Edited(ref picture, mark) => return edited(bytes, picture, mark, encoding).map(Some),
             Storage::Written | Storage::Zoned { .. } if !self.signed => unsigned(text).or_else(|| {
                 // Mainframes often leave a plus in the zone of an unsigned field.
                 let plus = encoding.is_ebcdic() && (0xC0..=0xC9).contains(&last);
@@ -166,7 +167,7 @@ fn overpunch(byte: u8, ebcdic: bool) -> Option<(i128, i128)> {
 }
 
 /// Each byte must be something that its symbol in the picture can print.
-fn edited(bytes: &[u8], picture: &[u8], encoding: Encoding) -> Result<i128, Unreadable> {
+fn edited(bytes: &[u8], picture: &[u8], mark: DecimalMark, encoding: Encoding) -> Result<i128, Unreadable> {
     let (mut units, mut started, mut any, mut signs, mut negative) = (0i128, false, false, 0, false);
     let last = picture.len() - 1;
     for (at, (&stored, &symbol)) in bytes.iter().zip(picture).enumerate() {
@@ -176,7 +177,7 @@ fn edited(bytes: &[u8], picture: &[u8], encoding: Encoding) -> Result<i128, Unre
                 (b'0' + digit as u8, b'9')
             }
             (b'S', None) => (encoding.to_ascii(stored), b'9'),
-            _ => (encoding.to_ascii(stored), symbol),
+            _ => (mark.swap(encoding.to_ascii(stored)), symbol),
         };
         let floats = matches!(symbol, b'+' | b'-' | b'$') && picture[..at].contains(&symbol);
         match (byte, symbol) {

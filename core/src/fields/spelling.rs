@@ -21,6 +21,18 @@ pub enum DecimalMark {
     Comma,
 }
 
+impl DecimalMark {
+    /// Turns a byte of a number with this mark into that of one with a point, and back.
+    #[inline]
+    pub(crate) fn swap(self, byte: u8) -> u8 {
+        match (self, byte) {
+            (DecimalMark::Comma, b'.') => b',',
+            (DecimalMark::Comma, b',') => b'.',
+            _ => byte,
+        }
+    }
+}
+
 /// Which part of a date comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -178,12 +190,23 @@ impl Votes {
         self.day_or_month += other.day_or_month;
     }
 
-    /// The column's mark, and whether it had to be assumed. Semicolons are a sign of decimal commas.
-    pub fn mark(&self, semicolons: bool) -> (DecimalMark, bool) {
-        let undecided = self.point == self.comma;
-        let comma = self.comma > self.point || (undecided && semicolons && self.either_comma > 0);
-        let mark = if comma { DecimalMark::Comma } else { DecimalMark::Point };
-        (mark, undecided && self.either_point + self.either_comma > 0)
+    /// The column's mark, if its values decide one.
+    pub fn mark(&self) -> Option<DecimalMark> {
+        (self.point != self.comma).then_some(if self.comma > self.point {
+            DecimalMark::Comma
+        } else {
+            DecimalMark::Point
+        })
+    }
+
+    /// Whether some value has a point that is, or may be, its decimal mark.
+    pub fn has_points(&self) -> bool {
+        self.point + self.either_point > 0
+    }
+
+    /// Whether some values are like `1.234`, and whether some are like `1,234`.
+    pub fn either(&self) -> (bool, bool) {
+        (self.either_point > 0, self.either_comma > 0)
     }
 
     /// The column's order, if it decides one.

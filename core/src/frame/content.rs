@@ -52,12 +52,20 @@ impl Content {
     }
 
     pub async fn open(host: &dyn Host, name: &str, blob: Blob) -> Attempt<Content> {
+        Content::open_as(host, name, blob, false).await
+    }
+
+    /// `binary` records can start with any bytes, so they are never UTF-16, and gzip only if they unpack.
+    pub async fn open_as(host: &dyn Host, name: &str, blob: Blob, binary: bool) -> Attempt<Content> {
         let mut content = Content::new(name, blob, read(host, blob, 0..HEAD).await?);
-        content.gzipped = content.head.starts_with(&GZIP) || (names::without_gz(name) != name && blob.size > 0);
+        let is_packed = content.head.starts_with(&GZIP) && (!binary || unpacks(&content.head));
+        content.gzipped = is_packed || (names::without_gz(name) != name && blob.size > 0);
         if content.gzipped {
             content.gunzip(host).await?;
         }
-        if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&content.head).filter(|(_, length)| *length == 2) {
+        if let Some((encoding, _)) =
+            encoding_rs::Encoding::for_bom(&content.head).filter(|(_, length)| *length == 2 && !binary)
+        {
             // Binary records can start with these bytes by chance, but then hold no UTF-16 ASCII.
             let units = content.head.as_chunks::<2>().0.iter().take(64);
             if units.filter(|unit| unit.contains(&0)).count() * 8 >= content.head.len().min(128) / 2 - 1 {
@@ -192,6 +200,15 @@ impl Content {
             }
         }
         Ok(sample)
+    }
+}
+
+/// Whether the bytes start a gzip stream. One that is cut or damaged later on is still one, and fails as such.
+fn unpacks(head: &[u8]) -> bool {
+    let mut start = Vec::new();
+    match flate2::read::GzDecoder::new(head).take(4096).read_to_end(&mut start) {
+        Ok(_) => true,
+        Err(error) => error.kind() == std::io::ErrorKind::UnexpectedEof && !start.is_empty(),
     }
 }
 

@@ -45,6 +45,9 @@ pub struct Draft {
     pub settings: String,
     /// In the order of their headings.
     pub records: Vec<DraftRecord>,
+    /// The headings of columns that nothing was read from.
+    #[serde(skip)]
+    pub(crate) unused: Vec<String>,
 }
 
 /// A heading and the table below it.

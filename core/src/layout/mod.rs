@@ -20,7 +20,7 @@ use crate::{
     findings::Finding,
 };
 use serde::{Deserialize, Serialize};
-use std::ops::Bound;
+use std::{ops::Bound, sync::Arc};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Layout {
@@ -41,6 +41,9 @@ pub(crate) struct Layout {
     pub slot: Option<u32>,
     pub findings: Vec<Finding>,
     pub draft: Draft,
+    /// The layout without the rules that were recognised over text, for a file whose text there is no plain number.
+    #[serde(skip)]
+    pub cautious: Option<Arc<Layout>>,
 }
 
 /// One kind of record.

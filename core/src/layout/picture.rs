@@ -5,6 +5,7 @@ use crate::{
     fields::{
         date::DateForm,
         number::{Float, Number, Storage},
+        spelling::DecimalMark,
     },
     findings::{
         Finding,
@@ -60,11 +61,13 @@ const NUMBER: &[&str] = &[
 ];
 const DATE: &[&str] = &["DATE", "D", "DATETIME", "TIMESTAMP", "날짜", "날짜형", "일자", "일시"];
 
-/// How the machine that wrote the file stores floats and `COMP-5`.
+/// How the machine that wrote the file stores floats and `COMP-5`, and prints decimals.
 #[derive(Clone, Copy, Default)]
 pub struct Machine {
     pub float: Float,
     pub little_endian: bool,
+    /// It settles the pictures that could have either mark, such as `Z.ZZ9`.
+    pub decimal_comma: bool,
 }
 
 /// The type, the field's length, and the type's name for `layout.csv`.
@@ -103,7 +106,8 @@ pub fn read(
         });
     }
     if let Some(sizes) = sizes.as_ref().filter(|sizes| sizes.len() < 3 && is_word(NUMBER)) {
-        let (length, scale) = (given(sizes.first().copied())?, sizes.get(1).copied().unwrap_or(0));
+        let (length, scale) =
+            (given(sizes.first().copied().filter(|&own| own > 0))?, sizes.get(1).copied().unwrap_or(0));
         let (digits, scale) =
             (length.min(limits::DIGITS as u32) as u8, Some(scale).filter(|&s| s <= 38).ok_or_else(bad)?);
         let name = if scale > 0 { format!("NUM({length},{scale})") } else { "NUM".into() };
@@ -133,7 +137,7 @@ pub fn read(
             *storage = Storage::Zoned { leading: false };
             Ok(Typed { kind, length: own + 1, name: upper })
         }
-        Type::Number(Number { storage: Storage::Edited(symbols), .. })
+        Type::Number(Number { storage: Storage::Edited(symbols, _), .. })
             if length == Some(own + 1) && symbols.contains(&b'S') =>
         {
             *symbols = [b'+'].into_iter().chain(symbols.iter().map(|&it| if it == b'S' { b'9' } else { it })).collect();
@@ -165,6 +169,9 @@ fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
         (None, "-1" | "-2") => return Some((Type::Float(machine.float), if usage == "-1" { 4 } else { 8 })),
         (picture, _) => picture?,
     };
+    let mark =
+        decimal_mark(&picture).unwrap_or(if machine.decimal_comma { DecimalMark::Comma } else { DecimalMark::Point });
+    let picture: Vec<u8> = picture.into_iter().map(|symbol| mark.swap(symbol)).collect();
     let count = |symbols: &[u8]| picture.iter().filter(|symbol| symbols.contains(symbol)).count();
     if count(b"XA") > 0 {
         let text = usage == "DISPLAY" && !signed && count(b"XA9B0/") == picture.len();
@@ -199,7 +206,7 @@ fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
                 *if leading { nines.next() } else { nines.last() }? = b'S';
             }
             let length = symbols.len();
-            (Storage::Edited(symbols), length)
+            (Storage::Edited(symbols, mark), length)
         }
         "DISPLAY" if separate => (Storage::Separate { leading }, digits + 1),
         "DISPLAY" if signed => (Storage::Zoned { leading }, digits),
@@ -218,6 +225,66 @@ fn cobol(text: &str, machine: Machine) -> Option<(Type, u32)> {
         _ => return None,
     };
     Some((Type::Number(Number { storage, signed, digits: digits as u8, scale }), length as u32))
+}
+
+/// The decimal mark that a picture shows by itself. A lone mark before three digits may as well group thousands.
+fn decimal_mark(picture: &[u8]) -> Option<DecimalMark> {
+    let last = picture.iter().rposition(|symbol| b".,V".contains(symbol))?;
+    let (before, symbol) = (&picture[..last], picture[last]);
+    let is_digit = |it: &&u8| b"9Z*".contains(it) || (b"+-$".contains(it) && before.contains(it));
+    let is_comma = match symbol {
+        b'V' => before.contains(&b'.'),
+        _ if before.contains(&symbol) => symbol == b'.',
+        _ if before.iter().any(|other| b".,".contains(other))
+            || picture[last..].iter().filter(is_digit).count() != 3 =>
+        {
+            symbol == b','
+        }
+        _ => return None,
+    };
+    Some(if is_comma { DecimalMark::Comma } else { DecimalMark::Point })
+}
+
+/// Whether a type can only have been written under `DECIMAL-POINT IS COMMA`.
+pub fn shows_decimal_comma(text: &str) -> bool {
+    let number = text.contains([',', '.']).then(|| cobol(&text.to_uppercase(), Machine::default())).flatten();
+    matches!(number, Some((Type::Number(Number { storage: Storage::Edited(_, DecimalMark::Comma), .. }), _)))
+}
+
+/// The type that a word such as `N` and a picture or form in a column of its own make together.
+pub fn joined(word: &str, picture: &str) -> String {
+    let (upper, both) = (word.to_uppercase(), format!("{picture} {word}"));
+    let number = |text: &str| match cobol(&text.to_uppercase(), Machine::default()) {
+        Some((Type::Number(number), _)) => Some(number),
+        _ => None,
+    };
+    // Plain digits add nothing to `NUM`, which also takes a sign.
+    let says_more = |number: Number| number.storage != Storage::Written || number.scale != 0;
+    match () {
+        _ if word.is_empty() => picture.to_owned(),
+        _ if DATE.contains(&&upper[..]) && DateForm::new(picture).is_some() => format!("DATE({picture})"),
+        _ if NUMBER.contains(&&upper[..]) && number(picture).is_some_and(says_more) => picture.to_owned(),
+        _ if number(picture).is_some() && number(&both).is_some() => both,
+        _ => word.to_owned(),
+    }
+}
+
+/// A type with the decimals that a column of their own gives it.
+pub fn with_decimals(field: &str, text: &str, length: Option<u32>, decimals: u32) -> Result<String, Finding> {
+    let text = if text.is_empty() { "NUM" } else { text };
+    let typed = read(field, text, length, Some(u16::MAX.into()), Machine::default())?;
+    let length = if typed.length == u32::from(u16::MAX) { 0 } else { typed.length };
+    let number = if let Type::Number(number) = typed.kind { Some(number) } else { None };
+    let nines = |count: u32| if count > 0 { format!("9({count})") } else { String::new() };
+    let whole = number.as_ref().filter(|number| number.scale == 0).map(|number| u32::from(number.digits));
+    match (number, whole) {
+        (Some(number), _) if i64::from(number.scale) == i64::from(decimals) => Ok(text.to_owned()),
+        (_, Some(_)) if typed.name == "NUM" => Ok(format!("NUM({length},{decimals})")),
+        (_, Some(digits)) if digits >= decimals && text.contains(&nines(digits)) => {
+            Ok(text.replacen(&nines(digits), &format!("{}V{}", nines(digits - decimals), nines(decimals)), 1))
+        }
+        _ => Err(say::other_decimals(field, quoted(text), decimals)),
+    }
 }
 
 /// `9(3)V9` as `999V9`.

@@ -329,8 +329,11 @@ pub fn load(name: &str, bytes: &[u8], profile: &Profile) -> std::result::Result<
     };
     let (draft, note) = read().map_err(|finding| vec![finding])?;
     let own = Profile::parse(name, &draft.settings).map_err(|finding| vec![finding])?;
-    let machine =
-        Machine { float: copybook.float.unwrap_or_default(), little_endian: copybook.comp5 == Some(ByteOrder::Little) };
+    let machine = Machine {
+        float: copybook.float.unwrap_or_default(),
+        little_endian: copybook.comp5 == Some(ByteOrder::Little),
+        ..Machine::default()
+    };
     let allow_overlaps = profile.overlaps.or(own.overlaps) == Some(Overlaps::Allow);
     let mut layout = layout::build::build(name, draft, Options { allow_overlaps, copybook: is_copybook, machine })?;
     layout.findings.extend(note);

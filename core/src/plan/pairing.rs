@@ -6,7 +6,7 @@ use crate::findings::{
     catalogue::{drop as say, layout, reconcile},
     list,
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 const CHECKSUMS: [&str; 4] = [".md5", ".sha1", ".sha256", ".sha512"];
 
@@ -94,7 +94,12 @@ pub fn pair(plan: &mut Plan, listing: &mut Listing, profiles: &Profiles, request
     for settings in &profiles.dropped {
         let source = settings.profile.reconcile.as_ref().and_then(|reconcile| reconcile.source.as_ref());
         let missing = source.filter(|source| !plan.files.iter().any(|file| names::matches(source, &file.entry.name)));
+        // A table that is only there to be written has no partner yet.
+        let claimed = plan.files.iter().filter(|file| Arc::ptr_eq(&file.settings, settings) && file.write_as.is_none());
+        let is_paired = claimed.map(|file| file.target.is_some() || file.source.is_some()).max();
+        let is_idle = settings.profile.reconcile.is_some() && source.is_none() && is_paired == Some(false);
         plan.findings.extend(missing.map(reconcile::source_missing));
+        plan.findings.extend(settings.name.as_ref().filter(|_| is_idle).map(reconcile::nothing_paired));
     }
 }
 

@@ -10,12 +10,19 @@ pub fn find_all<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str) 
     let (lower, squeezed) = (wanted.trim().to_lowercase(), squeeze(wanted));
     let ways: [&dyn Fn(&str) -> bool; 3] =
         [&|name| name == wanted, &|name| name.trim().to_lowercase() == lower, &|name| {
-            !squeezed.is_empty() && squeeze(name) == squeezed
+            !squeezed.is_empty() && squeeze(name) == squeezed && !units_differ(name, wanted)
         }];
     let mut found = ways
         .iter()
         .map(|way| names.clone().enumerate().filter(|(_, name)| way(name)).map(|(at, _)| at).collect::<Vec<_>>());
     found.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// `Amount (€)` is not `Amount ($)`, nor `Fee %` `Fee $`. A name with no such sign can be either.
+fn units_differ(one: &str, other: &str) -> bool {
+    let is_sign = |c: &char| "$%+−<>¢£¤¥‰＄％￥￦".contains(*c) || ('₠'..='\u{20CF}').contains(c);
+    let [one, other] = [one, other].map(|name| name.replace("(-)", "−").chars().filter(is_sign).collect::<String>());
+    !one.is_empty() && !other.is_empty() && one != other
 }
 
 pub fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
@@ -70,15 +77,41 @@ pub fn is_total(text: &str) -> bool {
 
 /// Whether the name says "total" and not of what.
 pub fn is_only_total(name: &str) -> bool {
-    split(name).iter().all(|word| {
-        ["total", "tot", "ttl", "sum", "control", "ctl", "grand", "trl", "trailer", "합계", "총합"]
-            .contains(&word.as_str())
-    })
+    has_only(name, "total tot ttl sum control ctl grand trl trailer 합계 총합")
 }
 
 pub fn is_amount(name: &str) -> bool {
     has_any(name, "amt amount amounts totamt totalamount 금액 총액")
 }
+
+/// Whether a name suggests a control figure of any kind.
+pub fn is_figure(text: &str) -> bool {
+    is_count(text)
+        || is_total(text)
+        || is_amount(text)
+        || has_any(text, "hash hashtotal checksum crc qty quantity debits credits net balance 해시 수량 잔액")
+}
+
+fn ends_in(name: &str, wanted: &str) -> bool {
+    split(name).pop().is_some_and(|last| has_any(&last, wanted))
+}
+
+/// Whether a name says what another value is like, as `TOTAL_SIGN` does.
+pub fn is_qualifier(name: &str) -> bool {
+    ends_in(name, "type flag ind indicator sign side status currency ccy label date dt 구분 부호 통화 일자")
+}
+
+/// Whether a name is that of something that nobody adds up.
+pub fn is_label(name: &str) -> bool {
+    is_qualifier(name) || ends_in(name, "code cd name id no 코드 번호")
+}
+
+/// Whether a name has only these words.
+pub fn has_only(name: &str, known: &str) -> bool {
+    split(name).iter().all(|word| known.split(' ').any(|known| known == word))
+}
+
+pub const TRAILER: &str = "trailer trlr trl footer 트레일러";
 
 pub fn is_filler(name: &str) -> bool {
     ["filler", "필러", "공란"].contains(&squeeze(name).trim_end_matches(|c: char| c.is_ascii_digit()))

@@ -63,8 +63,31 @@ impl Form {
     }
 }
 
-fn has_no_names(table: &Table) -> bool {
-    matches!(&table.rows.origin, Origin::Delimited(dialect) if dialect.header == Header::Absent)
+fn has_header(table: &Table, header: Header) -> bool {
+    matches!(&table.rows.origin, Origin::Delimited(dialect) if dialect.header == header)
+}
+
+/// A first row that may be a record is left out of the comparison, so something must show that nothing is lost by that:
+/// the profile uses its names, they are those of a sure header, or both files have the very same row.
+fn hidden_rows(
+    parties: [&Party; 2],
+    pairs: &[(usize, usize, ColumnType)],
+    settings: &ReconcileSettings,
+) -> Vec<Finding> {
+    let [own, other] = parties.map(|party| party.table);
+    let is_sure = |table| !has_header(table, Header::Doubtful) && !has_header(table, Header::Absent);
+    let same_row = pairs.iter().all(|pair| own.columns()[pair.0].name == other.columns()[pair.1].name);
+    let renamed = || settings.columns.iter().flatten();
+    let lists = settings.key.iter().chain(&settings.ignore).flatten().chain(&settings.amount);
+    let names: Vec<&String> = lists
+        .chain(settings.types.iter().flatten().map(|(name, _)| name))
+        .chain(renamed().flat_map(|(own, theirs)| [own, theirs]))
+        .collect();
+    let hides = |party: &&Party| {
+        let is_named = names.iter().any(|name| party.table.column(name).is_some());
+        has_header(party.table, Header::Doubtful) && !is_named && !is_sure(own) && !is_sure(other) && !same_row
+    };
+    parties.into_iter().filter(hides).map(|party| say::header_unclear(party.file)).collect()
 }
 
 impl Pairing {
@@ -95,7 +118,8 @@ impl Pairing {
         let amount = stated_amount
             .unwrap_or(source.table.amount.or_else(|| usual_amount(source.table)))
             .filter(|amount| !ignored.contains(amount));
-        let by_place = (has_no_names(source.table) || has_no_names(target.table)) && own.len() == other.len();
+        let by_place =
+            [source, target].iter().any(|party| has_header(party.table, Header::Absent)) && own.len() == other.len();
         let mut pairs: Vec<(usize, usize, ColumnType)> = Vec::new();
         let mut order: Vec<usize> = (0..own.len()).filter(|column| !ignored.contains(column)).collect();
         order.sort_by_key(|column| keys.iter().position(|key| key == column).unwrap_or(usize::MAX));
@@ -126,6 +150,7 @@ impl Pairing {
         if pairs.is_empty() && findings.is_empty() {
             findings.push(say::no_table(source.file));
         }
+        findings.extend(hidden_rows([source, target], &pairs, settings));
         let unused: Vec<_> =
             (0..other.len()).filter(|&at| !pairs.iter().any(|pair| pair.1 == at)).map(|at| &other[at].name).collect();
         findings.extend((!unused.is_empty()).then(|| say::column_extra(list(unused))));

@@ -59,7 +59,8 @@ async fn verify(
     content: &mut Option<Content>,
     verified: &mut Verified,
 ) -> Attempt<()> {
-    let content = content.insert(Content::open(host, &plan.entry.name, plan.entry.blob).await?);
+    let binary = matches!(&plan.format, Format::Fixed(layout, _) if layout.has_binary_fields());
+    let content = content.insert(Content::open_as(host, &plan.entry.name, plan.entry.blob, binary).await?);
     let profile = &plan.settings.profile;
     *verified = match &plan.format {
         _ if content.blob.size == 0 => return Err(drop::empty_file().into()),

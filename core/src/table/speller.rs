@@ -41,6 +41,9 @@ pub struct Speller {
     columns: Vec<(usize, How)>,
     unreadable: u8,
     semicolons: bool,
+    sheet: bool,
+    /// By column, the decimals of the type that it is read as.
+    scales: Vec<u8>,
     stated: (Option<DecimalMark>, Option<DateOrder>),
 }
 
@@ -63,6 +66,12 @@ pub struct Seen {
 impl Spelling {
     pub fn new(speller: &Speller) -> Self {
         Spelling { columns: vec![Seen::default(); speller.columns.len()] }
+    }
+
+    /// The decimal mark of the columns that decide one, if they agree.
+    fn mark(&self) -> Option<DecimalMark> {
+        let mut marks = self.columns.iter().filter_map(|seen| seen.votes.mark());
+        marks.next().filter(|first| marks.all(|other| other == *first))
     }
 
     pub fn merge(&mut self, later: Spelling) {
@@ -107,7 +116,10 @@ impl Speller {
             (column, how)
         };
         let semicolons = matches!(&table.rows.origin, Origin::Delimited(dialect) if dialect.delimiter == b';');
+        let scale = |(_, kind): &(usize, ColumnType)| if let ColumnType::Number { scale } = kind { *scale } else { 0 };
         Speller {
+            sheet: matches!(&table.rows.origin, Origin::Delimited(dialect) if dialect.sheet),
+            scales: columns.iter().map(scale).collect(),
             columns: columns.into_iter().map(how).collect(),
             unreadable: UNREADABLE[0],
             semicolons,
@@ -122,9 +134,18 @@ impl Speller {
     /// Takes the conventions that the values voted for. True means that one changed, so they must be read again.
     pub fn settle(&mut self, spelling: &Spelling) -> bool {
         let before = self.columns.clone();
+        // Semicolons are a sign of decimal commas.
+        let usual = spelling.mark().unwrap_or(if self.semicolons { DecimalMark::Comma } else { DecimalMark::Point });
         for ((_, how), seen) in self.columns.iter_mut().zip(&spelling.columns) {
             match how {
-                How::Number(mark) => *mark = self.stated.0.unwrap_or(seen.votes.mark(self.semicolons).0),
+                // A sheet's numeric cells have a point, whatever its text cells have.
+                How::Number(mark) if self.sheet && seen.votes.has_points() => *mark = DecimalMark::Point,
+                // Plain digits are the same with either mark, and need no second reading.
+                How::Number(_)
+                    if seen.votes.mark().is_none()
+                        && seen.votes.either() == (false, false)
+                        && !seen.votes.has_points() => {}
+                How::Number(mark) => *mark = self.stated.0.or(seen.votes.mark()).unwrap_or(usual),
                 How::Date { order, kept, .. } => {
                     // Both sides share a profile, and a year that comes first can be read in only one way.
                     let voted = seen.votes.order();
@@ -141,11 +162,22 @@ impl Speller {
     pub fn doubt(&self, at: usize, spelling: &Spelling) -> Result<Option<DecimalMark>, Unreadable> {
         match self.columns[at].1 {
             How::Number(mark) => {
-                Ok((self.stated.0.is_none() && spelling.columns[at].votes.mark(self.semicolons).1).then_some(mark))
+                let votes = &spelling.columns[at].votes;
+                let (points, commas) = votes.either();
+                let is_open = self.stated.0.is_none() && votes.mark().is_none() && (commas || (points && !self.sheet));
+                Ok(is_open.then_some(mark))
             }
             How::Date { order: None, .. } if spelling.columns[at].unreadable > 0 => Err(Unreadable),
             _ => Ok(None),
         }
+    }
+
+    /// Whether an assumed mark is borne out by the other columns, or by the type: only one with three decimals
+    /// explains `1.000`, and only one without them `1,000`.
+    pub fn is_borne_out(&self, at: usize, spelling: &Spelling) -> bool {
+        let has_three = self.scales[at] >= 3;
+        spelling.mark().is_some()
+            || (!self.semicolons && spelling.columns[at].votes.either() == (has_three, !has_three))
     }
 
     /// Appends each value and `END`, and gives the number at position `amount`.

@@ -87,16 +87,23 @@ pub async fn in_encoding(
             verified = check(content, encoding).await?;
         }
     }
-    let is_weak = stated.is_none() && encoding != Encoding::UTF_8 && sample.is_scant(encoding);
-    verified.findings.extend(is_weak.then(|| say::encoding_doubtful(encoding)));
+    if stated.is_none() && encoding != Encoding::UTF_8 {
+        let doubt = if sample.is_scant(encoding) { Some(say::encoding_doubtful(encoding)) } else { None };
+        verified.findings.extend(doubt.or_else(|| sample.may_be_katakana().then(|| say::katakana_doubtful(encoding))));
+    }
     // A legacy encoding can decode UTF-8 without a fault, into other characters.
     if let Some(stated) =
         stated.filter(|&stated| stated != Encoding::UTF_8 && !stated.is_ebcdic() && content.converted.is_none())
         && verified.text.is_some()
-        && (content.bom() > 0 || sample.is_surely_utf8())
     {
-        verified.findings.retain(|finding| finding.rule != "bad-encoding");
-        verified.findings.insert(0, say::really_utf8(stated));
+        if content.bom() > 0 || sample.is_surely_utf8() {
+            verified.findings.retain(|finding| finding.rule != "bad-encoding");
+            // Records that no longer fit already name the conversion.
+            let at = verified.findings.iter().position(|finding| finding.rule == "width-unit").map_or(0, |at| at + 1);
+            verified.findings.insert(at, say::really_utf8(stated));
+        } else if sample.may_be_utf8() {
+            verified.findings.push(say::maybe_utf8(stated));
+        }
     }
     verified.reading.encoding = content.converted.map(String::from).or(verified.reading.encoding);
     verified.reading.encoding_guessed = stated.is_none();

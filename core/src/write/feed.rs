@@ -89,6 +89,7 @@ impl<'a> Sheet<'a> {
     /// What the values have left open about their spelling.
     pub fn doubts(&self, spelling: &Spelling) -> impl Iterator<Item = Finding> {
         self.cells.iter().filter_map(|&(name, cell, typed)| match self.speller.doubt(cell, spelling) {
+            Ok(Some(_)) if !self.speller.is_borne_out(cell, spelling) => Some(say::mark_unclear(name)),
             Ok(mark) => {
                 mark.map(|mark| say::mark_assumed(name, quoted(if mark == DecimalMark::Point { "." } else { "," })))
             }

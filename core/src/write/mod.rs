@@ -226,7 +226,8 @@ async fn read_back(
         records,
         ..profile.clone()
     };
-    verify::fixed::verify(host, &mut Content::open(host, name, blob).await?, layout, &profile).await
+    let mut content = Content::open_as(host, name, blob, layout.has_binary_fields()).await?;
+    verify::fixed::verify(host, &mut content, layout, &profile).await
 }
 
 /// The file, its control file if one is asked for, and last its flag.

@@ -46,8 +46,9 @@ pub fn number(value: Decimal, number: &Number, encoding: Encoding, out: &mut [u8
             }
             fits
         }
-        Storage::Edited(picture) => {
+        Storage::Edited(picture, mark) => {
             edit(units, picture, out);
+            out.iter_mut().for_each(|byte| *byte = mark.swap(*byte));
             digits::from_ascii(out, encoding);
             number.read(out, encoding) == Ok(Some(value))
         }

@@ -159,7 +159,7 @@ impl Values {
             }
         }
         if segment.spans.len() > rules.len() + 1 {
-            extra(segment, rules.len(), log);
+            extra(segment, rules, log);
         }
     }
 
@@ -213,9 +213,13 @@ fn wrong_length(segment: &Segment, rule: &Element, at: usize, value: &[u8], log:
 }
 
 #[cold]
-fn extra(segment: &Segment, defined: usize, log: &mut Log) {
+fn extra(segment: &Segment, rules: &[Element], log: &mut Log) {
+    // Where amounts repeat, one more would be left out of the balance and the tables.
+    let (defined, last_tally) = (rules.len(), rules.iter().rev().find_map(|rule| rule.tally));
+    let repeats = last_tally.is_some() && rules.iter().filter(|rule| rule.tally == last_tally).count() > 1;
+    let severity = if repeats { Severity::Error } else { Severity::Warning };
     if let Some(last) = (defined + 1..segment.spans.len()).rfind(|&at| !segment.get(at).is_empty()) {
-        let word = || say::extra_elements(segment.text(0), last, defined);
+        let word = || say::extra_elements(segment.text(0), last, defined).severity(severity);
         log.add(Level::Requirement, segment.place, (segment.id(), 0), word);
     }
 }

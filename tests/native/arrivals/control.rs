@@ -40,6 +40,13 @@ const FORMS: &[&str] = &[
     "      2 S.csv",
     "T|S.csv|20260914|2",
     "S.csv,20260914,2",
+    "S.csv|20260914 031500|2",
+    "S.csv|20260914 031500|2|1234.75",
+    "S.csv,2,20260914,1234.75",
+    "count=2 # rows",
+    "Total # of rows: 2",
+    "count=2\nfinished_at=1789344000\nhost=srv01\nencoding=UTF-8\nstamp=20260914 031500",
+    "count=2\n20260914 031500",
     "S.csv|2|1234.75",
     "S.csv|2|1234.75|20260914",
     "file_name,row_count,total\nS.csv,2,1234.75",
@@ -101,6 +108,7 @@ fn the_text_can_be_in_any_encoding() {
 #[test]
 fn what_is_not_understood_or_not_proved_never_passes() {
     let late = "status=ok\n".repeat(150) + "count=3";
+    let sha384 = format!("2\n{}  S.csv", "ab".repeat(48));
     let forms = [
         ("", "failed control-unreadable"),
         ("LOAD DATA\nINFILE 'S.csv'\nINTO TABLE s", "failed control-unreadable"),
@@ -119,6 +127,14 @@ fn what_is_not_understood_or_not_proved_never_passes() {
         ("count=2\nsize=27", "failed control-size"),
         ("count=2\nd41d8cd98f00b204e9800998ecf8427e", "failed control-checksum"),
         ("count=2\nwidgets=7", "unverified control-unchecked"),
+        ("count=2\nnet=$1,234.76", "unverified control-unchecked"),
+        ("count=2\nnet=2000000000", "unverified control-unchecked"),
+        ("2\n2000000000", "unverified control-unchecked"),
+        ("2\nB165F3A5", "unverified control-unchecked"),
+        ("count=2 # of 3 rows", "unverified control-unchecked"),
+        ("count=2\nSTATUS|OK|3", "unverified control-unchecked"),
+        ("S.csv,2,20260914", "unverified control-unchecked"),
+        (&sha384, "failed control-checksum"),
         ("count=2\nrejected_id_count=7", "unverified control-unchecked"),
         ("count=2\nhash_total=7", "unverified control-unchecked"),
         ("count=2\ntotal=123475", "unverified control-unchecked"),
@@ -156,7 +172,9 @@ fn a_flag_is_checked_for_figures_and_only_noted_for_words_and_times() {
     expect([
         ("the name's date", clean().with(FLAG, "260914"), "passed"),
         ("a padded count", clean().with(FLAG, "20260914 000006"), "passed"),
-        ("a time or a count", clean().with(FLAG, "20260914 031500"), "unverified control-unchecked"),
+        ("a time", clean().with(FLAG, "20260914 031500"), "passed"),
+        ("a time or a count", clean().with(FLAG, "20260914 000005"), "unverified control-unchecked"),
+        ("no time", clean().with(FLAG, "20260914 037500"), "failed control-count"),
         ("a count in no known form", clean().with(FLAG, "count(5)"), "unverified control-unchecked"),
     ]);
 }
@@ -184,5 +202,41 @@ fn companions_are_found_by_name_folder_and_suffix() {
             "passed",
         ),
         ("each must agree", controlled("2").with("S.csv.sha1", "0".repeat(40)), "failed control-checksum"),
+    ]);
+}
+
+#[test]
+fn a_date_in_any_spelling_hides_no_figure_beside_it() {
+    let dates = [
+        "14-SEP-2026",
+        "14SEP26",
+        "Mon Sep 14 2026",
+        "September 14th, 2026 2:00 PM",
+        "Mon, 14 Sep 2026 02:00:00 +0900",
+        "2026-09-14 02:00:00.123",
+        "2026-09-14T02:00:00+09:00",
+        "14/09/2026",
+        "2026년 9월 14일 02시 00분",
+        "2026. 9. 14. 02:00:00 KST",
+    ];
+    for date in dates {
+        let flag = |rest: &str| clean().with(FLAG, format!("{date}{rest}"));
+        expect(["", "|6", ", 6 records", " 6건"].map(|rest| ((date, rest), flag(rest), "passed")));
+        expect(["|5", ", 5 records", " 5건"].map(|rest| ((date, rest), flag(rest), "failed control-count")));
+        expect([
+            (date, flag("|6|17"), "failed control-total"),
+            (date, flag(" sent 5"), "unverified control-unchecked"),
+        ]);
+    }
+}
+
+#[test]
+fn eight_digits_after_a_count_are_a_total_only_if_they_agree() {
+    let listed = |rows: &str| one("S.csv", rows).with("S.ctl", "S.csv,1,20260914");
+    assert_eq!(listed("id,amt\n1,20260914\n").check().report.files[0].figures.len(), 2);
+    expect([
+        ("agrees", listed("id,amt\n1,20260914\n"), "passed"),
+        ("nothing to add", listed("id,name\n1,Ann\n"), "passed"),
+        ("differs", listed("id,amt\n1,20260915\n"), "unverified control-unchecked"),
     ]);
 }

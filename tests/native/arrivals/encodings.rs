@@ -82,3 +82,51 @@ fn a_stated_encoding_is_held_to() {
         ("not for CSV", one("a.csv", "id,to\n1,김민준\n").profile("encoding = 'euc-kr'"), "unverified"),
     ]);
 }
+
+#[test]
+fn half_width_katakana_is_japanese_and_other_capitals_are_not() {
+    let names = "ｲｼｶﾜ ﾏﾂﾓﾄ ﾊﾔｼ ｼﾐｽﾞ ﾓﾘ ｲｹﾀﾞ ﾊｼﾓﾄ ｱﾍﾞ ｵｶﾞﾜ ｺﾞﾄｳ ｵｶﾀﾞ ﾑﾗｶﾐ ｺﾝﾄﾞｳ ｻｶﾓﾄ";
+    for count in 1..=14 {
+        let files = list(names.split(' ').take(count).map(|name| encode(SHIFT_JIS, name)));
+        // Until a second name has an odd length, they could be Chinese with one damaged value.
+        if count < 8 {
+            assert!(guessed(&files).1.ends_with("encoding-doubtful"), "{count}");
+            continue;
+        }
+        assert_eq!(guessed(&files), ("Shift_JIS".into(), "unverified encoding-doubtful".into()), "{count}");
+    }
+    for (encoding, names) in &NAMES[4..] {
+        let files = list(names.to_uppercase().replace("STRASSE", "").split(' ').map(|name| encode(encoding, name)));
+        let (guess, brief) = guessed(&files);
+        assert!(guess != "Shift_JIS" && brief == "unverified", "{guess} {brief}");
+    }
+}
+
+#[test]
+fn a_little_utf8_is_not_taken_for_the_stated_encoding_in_silence() {
+    let stated = |payee| {
+        let lines: Vec<_> = records(2, &[payee]).into_iter().map(|text| pad(text.into())).collect();
+        payments(join(&lines, "\n")).profile("encoding = 'euc-kr'")
+    };
+    expect(
+        [("Zoë", "passed encoding-doubtful"), ("이수", "failed bad-encoding")]
+            .map(|(name, brief)| (name, stated(name), brief)),
+    );
+}
+
+#[test]
+fn a_trimmed_file_shows_its_unit_by_where_its_words_start() {
+    let drop = |lines: &str| {
+        let layout = "field,length,type\nNAME,10,CHAR\nTOWN,12,CHAR\n";
+        one("a.dat", lines).with("a.ok", "2").with("layout.csv", layout)
+    };
+    let by_characters = "Zoë       Graz\nMaximilianWien\n";
+    expect([
+        ("characters", drop(by_characters), "failed width-unit"),
+        ("converted", drop("이수      Graz\nMaximilianWien\n"), "failed width-unit"),
+        ("agreed", drop(by_characters).profile("widths = 'chars'"), "passed"),
+        ("the value's own space", drop(by_characters).profile("widths = 'bytes'"), "passed"),
+        ("bytes", drop("Zoë      Graz\nFrançoiseA Coruña\n"), "passed"),
+        ("bytes, and a stray space", drop("Zoë      Graz\nZoë       Wien\n"), "passed"),
+    ]);
+}

@@ -21,7 +21,19 @@ fn every_form_of_a_table_gives_the_same_fields() {
     let korean =
         table("항목명,길이,타입", |_, length| length.to_string()).replace("CHAR", "문자").replace("NUM", "숫자");
     let titled = format!("Payments interface v2,,\n,,\n{}\n,,\nTotal,40,\n", DATA_ONLY.replace("DAY", "\nDAY"));
-    let forms: [(&str, Vec<u8>); 16] = [
+    let forms: [(&str, Vec<u8>); 19] = [
+        (
+            "layout.csv",
+            table("name,offset,end,type", |start, length| format!("{},{}", start - 1, start + length - 2)).into(),
+        ),
+        (
+            "layout.csv",
+            table("name,offset,end,type", |start, length| format!("{},{}", start - 1, start + length - 1)).into(),
+        ),
+        (
+            "layout.csv",
+            (table("name,start,length,type", |start, length| format!("{start},{length}")) + "Total,1,40,\n").into(),
+        ),
         (
             "layout.csv",
             table("Field Name,Start,Type", |start, _| start.to_string()).replace(",23,CHAR", ",23,X(18)").into(),
@@ -104,4 +116,25 @@ fn a_profile_can_be_saved_as_notepad_saves_it() {
     let saved =
         [encode(EUC_KR, text), format!("\u{FEFF}{text}").into(), utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes)];
     expect(saved.map(|bytes| (bytes.len(), drop.clone().with("tallyline.toml", bytes), "passed")));
+}
+
+#[test]
+fn decimals_count_in_whichever_column_they_stand() {
+    let parsed = |layout: &str| one("a.dat", "0012345\n").with("a.ok", "").with("layout.csv", layout).run();
+    for layout in [
+        "field,length,type,picture\nAMT,7,N,9(5)V99",
+        "field,length,type,format\nAMT,7,DISPLAY,S9(5)V99",
+        "field,length,type,implied decimals\nAMT,7,NUM,2",
+        "field,length,type,dec\nAMT,7,9(7),2",
+        "field,type,scale\nAMT,NUMBER(7),2",
+        "field,end,type,decimals\nAMT,7,N,2",
+        "field,picture,decimals\nAMT,9(5)V99,2",
+    ] {
+        assert_eq!(parsed(layout).text("files/a.dat/parsed.txt"), "123.45\n", "{layout}");
+    }
+    assert_eq!(parsed("field,picture,decimals\nAMT,9(6)V9,2").rules()[0], "layout-invalid");
+    assert_eq!(
+        parsed("field,start,length\nID,1,2\nNO,3,1\nTOTAL,4,3\nN,7,1").text("files/a.dat/parsed.txt"),
+        "00|1|234|5\n"
+    );
 }

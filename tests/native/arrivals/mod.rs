@@ -4,6 +4,7 @@ mod control;
 mod delimited;
 mod documents;
 mod encodings;
+mod figures;
 mod layouts;
 mod limits;
 mod tolerance;

@@ -131,3 +131,10 @@ fn a_cnab_statement_has_its_count_after_its_balances() {
     ];
     assert_guards(240, &records, &[("171:000003", "171:000004", "trailer-count")]);
 }
+
+#[test]
+fn a_zengin_file_that_was_converted_to_utf8_fails_and_is_not_ignored() {
+    let (name, bytes) = sample("zengin");
+    let ran = Files::default().with(&name, encoding_rs::SHIFT_JIS.decode(&bytes).0.as_bytes()).check();
+    assert_eq!(errors(ran.file(&name))[0], "width-unit");
+}

@@ -186,3 +186,43 @@ fn header_and_trailer_may_be_records_or_views_in_any_order() {
         assert_fails(&files("Hx\nD3\nT7\n"), "trailer-total");
     }
 }
+
+#[test]
+fn a_picture_can_show_a_decimal_comma() {
+    let copybook = "01 R.\n 05 A PIC Z.ZZ9,99.\n 05 B PIC ZZ9,9-.\n 05 C PIC Z.ZZ9.\n";
+    assert_eq!(parsed(copybook, "", "2.040,75  3,5-1.200\n    0,10100,0     7\n"), "2040.75|-3.5|1200\n0.10|100.0|7");
+    assert_eq!(parsed("01 R.\n 05 A PIC Z,ZZ9.\n 05 B PIC 9.999.\n", "", "1,2001.200\n"), "1200|1.200");
+}
+
+#[test]
+fn an_identifier_past_column_72_may_hold_a_full_stop() {
+    let lines = ["000100 01 R.", "000200     05 A", "000300        PIC X(2)."];
+    assert_eq!(parsed(&lines.map(|line| format!("{line:72}ACCT.V01\n")).concat(), "", "ab\n"), "ab");
+}
+
+#[test]
+fn only_text_fields_say_whether_a_file_is_ebcdic() {
+    let packed = "01 R.\n 05 A PIC X(4).\n 05 B PIC 9(5) COMP-3.\n";
+    assert_eq!(parsed(packed, "", b"\xC5\xE4\xD9\0\x32\x35\x1F"), "EUR|32351");
+    assert_eq!(parsed("01 R.\n 05 A PIC X(3).\n 05 B PIC S9(4) COMP.\n", "", b"EUR\xFF\xF7"), "EUR|-9");
+    assert_eq!(parsed("01 R.\n 05 A PIC X(3).\n", "", b"\xC5\xE4\xD9\xC7\xC2\xD7"), "EUR\nGBP");
+    assert_eq!(parsed(&packed.replace("X(4)", "X(6)"), "", b"\xB1\xE8\xB9\xCE\xC1\xD8\x40\x40\x1F"), "김민준|40401");
+}
+
+#[test]
+fn lines_may_keep_room_for_unused_occurrences() {
+    let copybook = "01 R.\n 05 N PIC 9.\n 05 A PIC X OCCURS 1 TO 2 DEPENDING ON N.\n 05 Z PIC X.\n";
+    for data in ["1a z\n2abz\n", "1az\n2abz\n", "1az \n2abz\n"] {
+        assert_eq!(parsed(copybook, "", data), "1|a||z\n2|a|b|z", "{data}");
+    }
+    let stated = laid_out("x.cpy", copybook, "1a z\n").with("tallyline.toml", "copybook.occurs = 'used'");
+    assert_eq!(errors(stated.check().file("x.dat")), ["record-length"]);
+}
+
+#[test]
+fn binary_fields_may_start_as_gzip_or_utf16_do() {
+    let copybook = "01 R.\n 05 A PIC 9(4) COMP-5 OCCURS 2.\n";
+    assert_eq!(parsed(copybook, "", b"\x1F\x8B\x08\x00"), "8075|2048");
+    assert_eq!(parsed(copybook, "", b"\xFF\xFE\x00\x07"), "65534|7");
+    assert_eq!(parsed(copybook, "", crate::cycle::sample::gzip(b"\x00\x01\x00\x02")), "1|2");
+}

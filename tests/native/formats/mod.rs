@@ -79,6 +79,7 @@ pub fn rule_fixtures() -> Vec<(&'static str, Files)> {
     let (name, bytes) = sample("aba");
     let aba = lines(&bytes);
     vec![
+        ("layout-column", laid_out("layout.csv", "field,length,owner\nA,1,Sales\n", "a\n")),
         ("copybook-invalid", laid_out("x.cpy", "01 R.\n 05 A PIC 9(4) COMP SYNC.", "12")),
         ("copybook-view", laid_out("x.cpy", "01 R.\n 05 A PIC XX.\n 05 B REDEFINES A PIC 99.", "12\n")),
         ("bad-framing", laid_out("x.cpy", "01 A PIC XX.", b"\0\x02\0\0AB").with("tallyline.toml", "framing = 'rdw'")),

@@ -64,6 +64,7 @@ pub fn rule_fixtures() -> Vec<(&'static str, Files)> {
         ("target-missing", against("", "").without("x.csv")),
         ("target-failed", edited("Ann", "Ann,Eve")),
         ("column-missing", edited("NAME", "WHO")),
+        ("header-unclear", two_csvs("Ann,\nBo,5\n", "Bo,5\nCy,6\n", "")),
         ("column-extra", amounts("ID,AMT,NOTE\n1,2.50,a\n2,7,b\n")),
         ("table-extra", sources::payroll(sources::PAYROLL)),
         ("value-unreadable", edited("20.00", "n/a")),

@@ -137,3 +137,23 @@ fn running_out_of_room_is_an_error_and_never_a_shorter_list() {
         assert_eq!(tree.err(), Some(Error::Host("no room".to_owned())), "with room for {room}");
     }
 }
+
+#[test]
+fn a_first_row_that_may_be_a_record_is_never_left_out_unseen() {
+    for (source, target) in [("Ann,\nBo,5\nCy,6\n", "Bo,5\nCy,6\n"), ("Ann,Oslo\nBo,Rome\n", "ANN,OSLO\nBo,Rome\n")] {
+        assert!(assert_ng(&two_csvs(source, target, ""), [0; 3]).rules().contains(&"header-unclear"));
+    }
+    assert_ok(&two_csvs("who,town\nBo,Rome\n", "town,who\nRome,Bo\n", ""));
+    for settings in ["key = ['who']", "[csv]\nheader = true"] {
+        assert_ok(&two_csvs("who,town\nBo,Rome\n", "WHO,TOWN\nBo,Rome\n", settings));
+    }
+}
+
+#[test]
+fn a_profile_that_reconciles_nothing_is_ng() {
+    let alone = against(TARGET, KEY).without("x.dat").check();
+    assert_eq!((alone.report.exit_status(), alone.rules().contains(&"target-missing")), (1, true));
+    assert_eq!(against(TARGET, KEY).without("x.ok").check().report.exit_status(), 3);
+    let of_other_files = Files::default().with("y.csv", TARGET).with("tallyline.toml", "match = 'x*'\n[reconcile]");
+    assert_eq!(of_other_files.check().report.exit_status(), 0);
+}

@@ -128,3 +128,30 @@ fn no_text_in_the_differences_runs_as_a_formula() {
         assert_eq!([&row[3], &row[6], &row[8]], ["'=NAME", &format!("'{}", text.replace("\"\"", "\"")), "-2.5"]);
     }
 }
+
+#[test]
+fn columns_in_other_units_do_not_pair() {
+    assert_ok(&two_csvs("ID,Fee (€)\n1,5\n", "id,fee\n1,5\n", ""));
+    assert!(
+        assert_ng(&two_csvs("ID,Fee (€)\n1,5\n", "ID,Fee ($)\n1,5\n", ""), [0; 3]).rules().contains(&"column-missing")
+    );
+}
+
+#[test]
+fn a_text_cell_does_not_change_how_a_sheets_numbers_are_read() {
+    let against = |source: &str, rows: &str| {
+        let sheet = crate::cycle::sample::workbook(&[("Sheet1", rows)]);
+        pair([("a.csv", source.as_bytes()), ("b.xlsx", &sheet)], "key = ['ID']\namount = 'AMT'")
+    };
+    assert_ng(&against("ID,AMT\n1,2125\n2,7.5\n", "ID,AMT\n1,2.125\n2,7&#44;5"), [0, 0, 2]);
+    assert_ok(&against("ID,AMT\n1,2\n2,7.5\n", "ID,AMT\n1,2\n2,7&#44;5"));
+}
+
+#[test]
+fn an_undecided_column_follows_the_others_and_then_the_delimiter() {
+    let against = |target| two_csvs("ID,QTY,AMT\n1,3200,7\n", target, "amount = 'AMT'\ntypes.QTY = 'NUM'");
+    assert_ok(&against("ID;QTY;AMT\n1;3.200;7\n"));
+    assert_ok(&against("ID|QTY|AMT\n1|3.200|7,00\n"));
+    assert_ok(&against("ID;QTY;AMT\n1;3,200;7.00\n"));
+    assert_ng(&against("ID,QTY,AMT\n1,3.200,7\n"), [1, 1, 0]);
+}

@@ -35,6 +35,8 @@ fn each_loss_names_its_record_and_allow_cut_accepts_it() {
             "1250\n0125\n0007\n",
         ),
         ("BUILD=(1,3,ZD,EDIT=(TTT))".to_owned(), " 12\n12\n", "no number of that format", "012\n120\n"),
+        (format!("{FIRST},BUILD=(%01,SFF,ZD,LENGTH=2)"), "7\n2E+4\n", "exponent", "07\n24\n"),
+        (format!("{FIRST},BUILD=(%01,UFF,ZD,LENGTH=2)"), "\"7\";\n\"2;4\";\n", "PAIR=QUOTE", "07\n02\n"),
         ("BUILD=(1,4)".to_owned(), "a한\nab한\n", "inside the character", "a한\nab  \n"),
         ("PARSE=(%01=(ENDBEFR=C';',FIXLEN=4)),BUILD=(%01)".to_owned(), "한\n한글\n", "needs 6 bytes", "한 \n한 \n"),
         ("OVERLAY=(2:C'-')".to_owned(), "abc\n한\n", "inside the character", "a-c\n - \n"),

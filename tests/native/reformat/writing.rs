@@ -166,3 +166,22 @@ fn a_copybooks_unused_occurrences_take_no_room() {
     let written = ran.tree.iter().find(|(path, _)| path.ends_with(".dat"));
     assert_eq!(written.map(|(_, bytes)| &bytes[..]), Some(&data[..]), "{:?}", ran.report.lines());
 }
+
+#[test]
+fn a_mark_that_could_be_either_is_not_guessed() {
+    let semicolons = refunds("PAID_DT;PAYEE;AMT\n20260914;Reyes;2.000\n").check();
+    assert!(error(&semicolons).message.contains("Set decimal"));
+    assert_eq!(error(&refunds("PAID_DT,PAYEE,AMT\n20260914,Reyes,2.000\n").check()).rule, "value-missing");
+    let written = |amount: &str| {
+        let ran = refunds(&format!("PAID_DT,PAYEE,AMT\n20260914,Reyes,{amount}\n")).check();
+        ran.tree["files/REFUNDS.csv/REFUNDS.dat"].clone()
+    };
+    assert_eq!(written("\"2,000\""), written("2000"));
+}
+
+#[test]
+fn a_picture_with_a_decimal_comma_is_written_with_one() {
+    let files =
+        Files::default().with("layout.csv", "field,type\nAMT,\"Z.ZZ9,99\"\n").with("a.csv", "AMT\n2040.75\n3.5\n");
+    assert_eq!(files.with("tallyline.toml", "[write]").check().text("files/a.csv/a.dat"), "2.040,75\n    3,50\n");
+}

@@ -44,6 +44,8 @@ fn every_amount_in_a_balance_counts() {
     fails(swapped("*L6*-2.75", "*L6*2.75"), &["transaction-balance"]);
     warns(swapped("CAS*CO*45*60", "CAS*CO*1*10**2*10**3*10**4*10**5*10**6*10"), &[]);
     warns(swapped("WO:LM2607C3*40", "WO*8*WO*8*WO*8*WO*8*WO*8"), &[]);
+    fails(swapped("CAS*CO*45*60", "CAS*CO*1*10**2*10**3*10**4*10**5*10**6*10**7*5"), &["element-length"]);
+    fails(swapped("WO:LM2607C3*40", "WO*8*WO*8*WO*8*WO*8*WO*8").replace("-2.75", "-2.75*WO*1"), &["element-length"]);
     let negative = swapped("*1204.25*", "*-755.75*").replace("C3*40", "C3*2000");
     fails(negative, &["transaction-balance"]);
 }

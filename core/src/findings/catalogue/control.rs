@@ -34,6 +34,7 @@ catalogue! {
         next "Add the setting that the message names, or ask the sender for a checksum." "메시지에 나온 설정을 추가하거나 체크섬을 요청하세요.";
         fn unknown_figure(file, found) "{file} has a figure whose meaning is not known: {found}. List its key in ignore under [control] if it only informs." "{file}에 의미를 알 수 없는 수치가 있습니다: {found}. 참고용이면 [control]의 ignore에 키를 넣으세요.";
         fn count_or_time(file, found) "{file} has {found} after a date. It may be a time, or a count that is not the file's." "{file}의 날짜 뒤에 {found}이(가) 있습니다. 시각일 수도 있고 실제와 다른 건수일 수도 있습니다.";
+        fn total_or_date(file, found) "{file} has {found} after the count. It may be a date, or a total that is not the file's." "{file}의 건수 뒤에 {found}이(가) 있습니다. 날짜일 수도 있고 실제와 다른 합계일 수도 있습니다.";
         fn no_amount(file, declared) "{file} declares a total of {declared}, but not of which field. Set amount under [control]." "{file}의 합계 {declared}이(가) 어느 필드의 것인지 알 수 없습니다. [control]에 amount를 설정하세요.";
         fn implied_decimals(file, declared, found, decimals) "{file} declares {declared} and the records add up to {found}. Set decimals = {decimals} under [control] if the point is implied." "{file}에는 {declared}, 실제 합계는 {found}입니다. 소수점이 생략된 것이면 [control]에 decimals = {decimals}을(를) 설정하세요.";
         fn count_doubtful(file, declared) "{file} declares {declared} records, but the first row could be a header or a record. Set header under [csv]." "{file}에는 {declared}건이지만 첫 행이 헤더인지 레코드인지 알 수 없습니다. [csv]에 header를 설정하세요.";

@@ -16,6 +16,7 @@ catalogue! {
         next "Ask for the file as it was before conversion, or set `widths` as the message says." "변환 전 파일을 요청하거나 메시지대로 `widths`를 설정하세요.";
         fn converted_after_padding(found, declared, before, now) "The record has {found} bytes, but would have {declared} in {before}: the file was converted to {now} after it was padded." "레코드는 {found}바이트지만 {before}로는 {declared}바이트입니다. 자릿수를 맞춘 뒤 {now}로 변환된 파일입니다.";
         fn padded_by_characters(found, declared) "The record has {found} bytes but {declared} characters: it was padded by characters. Set widths = \"chars\" if that is agreed." "레코드는 {found}바이트, {declared}글자입니다. 글자 수로 자릿수를 맞췄습니다. 합의된 방식이면 widths = \"chars\"로 설정하세요.";
+        fn trimmed_and_shifted(field, shift) "{field} starts late by just the bytes that the characters before it add ({shift}): the lines were padded by characters or before a conversion, then trimmed. Set widths = \"chars\" if that is agreed, or widths = \"bytes\" if the spaces are the value's." "{field}이(가) 앞 글자들이 늘린 만큼인 {shift}바이트 늦게 시작합니다. 글자 수로 또는 변환 전에 자릿수를 맞춘 뒤 공백을 잘라낸 파일입니다. 합의된 방식이면 widths = \"chars\", 공백이 값의 일부이면 widths = \"bytes\"로 설정하세요.";
         fn padded_by_bytes(found, declared) "The record has {found} characters but {declared} bytes: it was padded by bytes. Set widths = \"bytes\"." "레코드는 {found}글자, {declared}바이트입니다. 바이트로 자릿수를 맞췄습니다. widths = \"bytes\"로 설정하세요.";
     }
     "bad-framing" Error {
@@ -72,8 +73,10 @@ catalogue! {
         fn unwritable(field, found, encoding) "{field} holds {found}, which {encoding} cannot write." "{field}의 값 {found}은(는) {encoding}(으)로 쓸 수 없습니다.";
     }
     "encoding-doubtful" Warning {
-        means "The encoding was guessed from very few values, so their text may be garbled." "몇 안 되는 값으로 인코딩을 추정했으므로 글자가 깨졌을 수 있습니다.";
+        means "The values do not settle the encoding, so their text may be garbled." "값만으로는 인코딩을 확정할 수 없어 글자가 깨졌을 수 있습니다.";
         next "Look at those values, and state the encoding in the profile." "해당 값을 확인하고 프로필에 인코딩을 지정하세요.";
+        fn katakana_doubtful(found) "{found} is a guess from bytes that half-width katakana shares with other alphabets." "{found}은(는) 반각 가타카나와 다른 문자가 함께 쓰는 바이트로 추정한 인코딩입니다.";
+        fn maybe_utf8(declared) "The file was read as {declared}, but the little text that it has outside ASCII is also valid UTF-8." "{declared}(으)로 읽었지만 ASCII가 아닌 몇 안 되는 글자는 UTF-8로도 올바릅니다.";
         fn encoding_doubtful(found) "{found} is a guess from very little text." "{found}은(는) 아주 적은 글자로 추정한 인코딩입니다.";
     }
     "bad-value" Error {

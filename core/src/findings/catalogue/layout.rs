@@ -23,6 +23,7 @@ catalogue! {
         fn start_zero(field) "{field} starts at 0, but starts count from 1. Name the column offset to count from 0." "{field}의 시작이 0입니다. 시작 위치는 1부터 셉니다. 0부터 세려면 열 이름을 offset으로 하세요.";
         fn no_length(field) "{field} has no length." "{field}에 길이가 없습니다.";
         fn bad_type(field, found) "{field}: the type {found} is not CHAR, NUM, DATE or a COBOL picture." "{field}: 타입 {found}은(는) CHAR, NUM, DATE, COBOL 픽처가 아닙니다.";
+        fn other_decimals(field, found, declared) "{field} has {declared} decimals, but its type {found} does not say so. Put them in the type, as in 9(5)V99." "{field}의 소수 자릿수는 {declared}인데 타입 {found}은(는) 그렇지 않습니다. 9(5)V99처럼 타입에 넣으세요.";
         fn date_form(field, length) "{field}: a DATE of {length} bytes needs its form, such as DATE(DDMMYY)." "{field}: {length}바이트 DATE에는 DATE(DDMMYY) 같은 형식이 필요합니다.";
         fn repeated_field(field, record) "{record} has two fields named {field}." "{record}에 {field} 필드가 둘 있습니다.";
         fn same_code(first, second) "{first} and {second} cannot be told apart: give each its own code." "{first}, {second} 레코드를 구별할 수 없습니다. 각각 코드를 지정하세요.";
@@ -53,6 +54,11 @@ catalogue! {
         fn record_sum(record, fields, found, declared) "The fields of {record} ({fields}) add up to {found} bytes, but the layout says {declared}." "{record}의 필드({fields}) 합은 {found}바이트인데 레이아웃에는 {declared}(으)로 되어 있습니다.";
         fn field_extent(field, declared, found) "{field} has the length {declared}, but its start and end make it {found}." "{field}의 길이는 {declared}인데 시작과 끝으로는 {found}입니다.";
         fn picture_length(field, declared, found) "{field} has the length {declared}, but its type takes {found}." "{field}의 길이는 {declared}인데 타입의 길이는 {found}입니다.";
+    }
+    "layout-column" Note {
+        means "The layout has columns whose names are not known, so nothing was read from them." "레이아웃에 이름을 알 수 없는 열이 있어 읽지 않았습니다.";
+        next "If one holds types, decimals or rules, name it `type`, `decimals` or `check`." "타입, 소수 자릿수, 규칙이 든 열이면 이름을 `type`, `decimals`, `check`로 바꾸세요.";
+        fn columns_unused(columns) "Columns of the layout that were not read: {columns}." "읽지 않은 레이아웃의 열: {columns}.";
     }
     "layout-gap" Warning {
         means "Some bytes of a record belong to no field, and are read as filler." "어느 필드에도 속하지 않는 바이트를 필러로 읽습니다.";

@@ -10,6 +10,7 @@ catalogue! {
         means "The profile expects a reconciliation, and one of its files did not come." "프로필은 대사를 요구하지만 필요한 파일이 없습니다.";
         next "Add the file, or check its name." "파일을 추가하거나 이름을 확인하세요.";
         fn target_missing(target) "The target {target} is not in the drop." "대상 {target} 파일이 없습니다.";
+        fn nothing_paired(profile) "{profile} asks for a reconciliation, but no source and target pair up. Add the missing file, or set source and target under [reconcile]." "{profile}은(는) 대사를 요구하지만 짝이 되는 원본과 대상이 없습니다. 빠진 파일을 추가하거나 [reconcile]에 source와 target을 설정하세요.";
         fn source_missing(source) "The source {source} is not in the drop." "원본 {source} 파일이 없습니다.";
     }
     "target-failed" Warning {
@@ -27,6 +28,11 @@ catalogue! {
         fn column_missing(field, target) "{target} has no column for {field}." "{target}에 {field}에 해당하는 열이 없습니다.";
         fn column_repeated(field, target) "{target} has more than one column for {field}." "{target}에 {field}에 해당하는 열이 둘 이상입니다.";
         fn column_unknown(field, key) "The profile's {key} names {field}, which the source does not have." "프로필의 {key}에 지정한 {field}이(가) 원본에 없습니다.";
+    }
+    "header-unclear" Warning {
+        means "A first row that could be a record was read as a header, and the other file does not have it." "레코드일 수 있는 첫 행을 헤더로 읽었는데 상대 파일에는 그 행이 없습니다.";
+        next "Set `header` under `[csv]`, or name a `key` under `[reconcile]`." "`[csv]`에 `header`를 설정하거나 `[reconcile]`에 `key`를 지정하세요.";
+        fn header_unclear(file) "The first row of {file} was not compared, and could be a record. Set header under [csv]." "{file}의 첫 행은 비교하지 않았는데 레코드일 수 있습니다. [csv]에 header를 설정하세요.";
     }
     "column-extra" Note {
         means "The target has columns that the source does not." "원본에 없는 열이 대상에 있습니다.";

@@ -21,6 +21,7 @@ catalogue! {
         next "Widen the field or mend the value. For DFSORT statements, `allow_cut` under `[reformat]` accepts the loss." "필드를 넓히거나 값을 고치세요. DFSORT 제어문에서는 `[reformat]`의 `allow_cut`으로 손실을 허용할 수 있습니다.";
         fn cut(field, found, needed, option, declared) "{field} holds {found}, which needs {needed} bytes, but has {option}={declared}. Raise {option}, or set allow_cut = true." "{field}의 값 {found}에는 {needed}바이트가 필요하지만 {option}={declared}입니다. {option}을(를) 늘리거나 allow_cut = true로 설정하세요.";
         fn splits(field, found) "{field} starts or ends inside the character {found}. Move its edge, or set allow_cut = true to blank that character." "{field}의 경계가 글자 {found}의 중간에 있습니다. 경계를 옮기거나 allow_cut = true로 그 글자를 공백으로 바꾸세요.";
+        fn splits_quotes(field, found) "{field} meets its delimiter inside the quoted value {found}. Add PAIR=QUOTE, or set allow_cut = true." "{field}의 구분자가 따옴표로 묶인 값 {found} 안에 있습니다. PAIR=QUOTE를 추가하거나 allow_cut = true로 설정하세요.";
         fn number_lost(field, found, why) "{field} holds {found}, {why}, or set allow_cut = true." "{field}의 값 {found}: {why} 또는 allow_cut = true로 설정하세요.";
         fn too_wide(field, found, needed, unit, declared) "{field} holds {found}, which takes {needed} {unit}; the field has {declared}. Shorten the value." "{field}의 값 {found}은(는) {needed}{unit}이지만 필드는 {declared}입니다. 값을 줄이세요.";
         fn does_not_fit(field, found, declared) "{field} holds {found}, which {declared} cannot hold in full. Mend the value or the layout." "{field}의 값 {found}은(는) {declared}에 온전히 들어가지 않습니다. 값이나 레이아웃을 고치세요.";
@@ -61,6 +62,7 @@ catalogue! {
         fn never_blank(field, declared) "{field} is empty, but {declared} cannot be blank." "{field}이(가) 비어 있지만 {declared}은(는) 공백일 수 없습니다.";
         fn no_such_field(field, names) "The profile's header gives {field}, which the layout does not have. It has: {names}." "프로필의 header에 있는 {field}이(가) 레이아웃에 없습니다. 레이아웃의 필드: {names}.";
         fn table_unfit(table) "Nothing was written, because {table} belongs to the same file and is not ready." "같은 파일에 속한 {table}이(가) 준비되지 않아 아무것도 쓰지 않았습니다.";
+        fn mark_unclear(field) "Nothing in {field} shows whether its marks stand before decimals or thousands. Set decimal under [csv]." "{field}의 기호가 소수점인지 천 단위 구분인지 알 수 없습니다. [csv]의 decimal을 설정하세요.";
         fn dates_unclear(field) "Nothing in {field} shows whether the day or the month comes first. Set dates under [csv]." "{field}에서 일과 월의 순서를 알 수 없습니다. [csv]의 dates를 설정하세요.";
     }
     "row-misplaced" Error {
@@ -116,6 +118,7 @@ phrases! {
     fn a_like_value() "a field or constant of the same kind" "같은 종류의 필드나 상수";
     fn loses_digits() "which loses digits. Raise LENGTH or widen the pattern" "숫자가 잘립니다. LENGTH나 패턴을 늘리세요";
     fn loses_sign() "whose sign comes out wrong. Use SFF, a minus, and an output that has a sign" "부호가 달라집니다. SFF와 빼기 기호, 부호가 있는 출력 형식을 쓰세요";
+    fn has_exponent() "whose exponent is taken for more digits. Write the number out" "지수가 숫자의 일부로 읽힙니다. 지수 없이 쓰세요";
     fn no_digits() "which has no digits and counts as 0. Skip or omit the record" "숫자가 없어 0이 됩니다. 레코드를 건너뛰거나 제외하세요";
     fn not_of_format() "which is no number of that format. Use UFF or SFF for written numbers" "해당 형식의 숫자가 아닙니다. 글자로 쓴 숫자에는 UFF나 SFF를 쓰세요";
     fn other_places(places, usual) "with {places} decimal places where {usual} are expected, and the point is ignored. Give each value the same places" "소수 자릿수가 {usual}이(가) 아닌 {places}이고 소수점은 무시됩니다. 자릿수를 맞추세요";

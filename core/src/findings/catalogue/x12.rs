@@ -41,7 +41,7 @@ catalogue! {
         fn element_missing(field) "{field} is required, and is empty." "필수 요소 {field}이(가) 비어 있습니다.";
     }
     "element-length" Warning {
-        means "An element or a segment is longer or shorter than the standard allows." "요소나 세그먼트의 길이가 표준과 다릅니다.";
+        means "An element or a segment is longer or shorter than the standard allows. It fails the file if adjustments would be left out." "요소나 세그먼트의 길이가 표준과 다릅니다. 조정 금액이 빠지게 되면 파일이 실패합니다.";
         next "Check that the system that loads it does not cut the value." "적재하는 시스템에서 값이 잘리지 않는지 확인하세요.";
         fn element_length(field, found, declared) "{field} has {found} characters, not {declared}." "{field}의 길이가 {declared}자가 아닌 {found}자입니다.";
         fn extra_elements(field, found, declared) "{field} has {found} elements, of which only {declared} are defined." "{field}의 요소가 {found}개인데 정의된 것은 {declared}개뿐입니다.";

@@ -7,7 +7,10 @@ mod rules;
 mod tokens;
 mod tree;
 
-use super::{Draft, Kind, Layout, Role, Rule, picture::Machine};
+use super::{
+    Draft, Kind, Layout, Role, Rule,
+    picture::{self, Machine},
+};
 use crate::{
     findings::{
         Finding,
@@ -28,13 +31,15 @@ pub struct Options {
 }
 
 /// The layout, or every reason found why it cannot be used.
-pub fn build(name: &str, draft: Draft, options: Options) -> Result<Layout, Vec<Finding>> {
+pub fn build(name: &str, draft: Draft, mut options: Options) -> Result<Layout, Vec<Finding>> {
     if draft.records.len() > limits::RECORD_KINDS {
         return Err(vec![drop::limit_kinds(limits::RECORD_KINDS)]);
     }
     if draft.records.iter().map(|record| record.fields.len()).sum::<usize>() > limits::FIELDS {
         return Err(vec![drop::limit_fields(limits::FIELDS)]);
     }
+    let mut types = draft.records.iter().flat_map(|record| &record.fields).map(|field| &field.kind);
+    options.machine.decimal_comma = types.any(|kind| picture::shows_decimal_comma(kind));
     let mut layout = Layout { name: name.to_owned(), ..Layout::default() };
     let heading = |at: usize| quoted(&format!("{} ({})", draft.records[at].role.word(), draft.records[at].brackets));
     let brackets =
@@ -65,9 +70,21 @@ pub fn build(name: &str, draft: Draft, options: Options) -> Result<Layout, Vec<F
     for (kind, &at) in records.iter().enumerate() {
         rules::resolve(&mut layout, kind, &draft.records[at]);
     }
-    recognise::trailer_rules(&mut layout);
     tell_apart(&mut layout);
+    layout.findings.extend((!draft.unused.is_empty()).then(|| say::columns_unused(list(&draft.unused))));
     layout.draft = draft;
+    let mut cautious = layout.clone();
+    recognise::control_rules(&mut layout, true);
+    recognise::control_rules(&mut cautious, false);
+    let figures = |layout: &Layout| {
+        layout
+            .kinds
+            .iter()
+            .flat_map(|kind| &kind.checks)
+            .filter(|check| matches!(check.rule, Rule::Figure { .. }))
+            .count()
+    };
+    layout.cautious = (figures(&cautious) < figures(&layout)).then(|| cautious.into());
     if layout.findings.iter().any(Finding::is_error) { Err(layout.findings) } else { Ok(layout) }
 }
 

@@ -23,7 +23,8 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
     let is_item =
         |name: &String| all.iter().any(|item| item.name.eq_ignore_ascii_case(name.rsplit('.').next().unwrap_or(name)));
     let keys = [&settings.when, &settings.checks].into_iter().flatten().flat_map(|map| map.keys());
-    if let Some(unknown) = keys.chain(&settings.header).chain(&settings.trailer).find(|name| !is_item(name)) {
+    let roles = || settings.header.iter().chain(&settings.trailer).filter(|name| !name.is_empty());
+    if let Some(unknown) = keys.chain(roles()).find(|name| !is_item(name)) {
         return Err(say::copybook_setting(say::no_such_field(unknown)));
     }
     let is_used = |name: &str| settings.when.iter().flatten().any(|(_, when)| when.trim().eq_ignore_ascii_case(name));
@@ -93,13 +94,31 @@ pub fn read(text: &str, settings: &CopybookSettings) -> Result<(Draft, Option<Fi
     }
     // A rule or a role that reaches no record would check nothing, unseen.
     let is_record = |name: &&String| draft.records.iter().any(|record| record.name.eq_ignore_ascii_case(name));
-    let roleless = settings.header.iter().chain(&settings.trailer).find(|name| !is_record(name));
+    let roleless = roles().find(|name| !is_record(name));
     if let Some(why) = roleless.map(say::not_a_record).or(unused.first().map(say::not_read)) {
         return Err(say::copybook_setting(why));
     }
     unread.retain(|name| !draft.records.iter().any(|record| record.name == *name));
+    if settings.header.is_none() && settings.trailer.is_none() {
+        take_roles_from_names(&mut draft.records);
+    }
     draft.records.sort_by_key(|record| record.role as u8);
     Ok((draft, (!unread.is_empty()).then(|| say::views_unread(list(unread)))))
+}
+
+/// `TRAILER-REC` closes the file, and `HEADER-REC` beside it opens it. `ORDER-HEADER` or `BATCH-TRAILER` may repeat.
+fn take_roles_from_names(records: &mut [DraftRecord]) {
+    let [header, trailer] = ["header hdr", words::TRAILER].map(|role| {
+        let plain = format!("{role} rec record file ws in input");
+        let is_named =
+            |at: &usize| words::has_any(&records[*at].name, role) && words::has_only(&records[*at].name, &plain);
+        let named: Vec<usize> = (0..records.len()).filter(is_named).collect();
+        named.first().copied().filter(|&at| named.len() == 1 && !records[at].brackets.is_empty())
+    });
+    if let Some(trailer) = trailer.filter(|_| records.len() > 1 + usize::from(header.is_some())) {
+        records[trailer].role = Role::Trailer;
+        header.into_iter().for_each(|header| records[header].role = Role::Header);
+    }
 }
 
 fn role(item: &Item, settings: &CopybookSettings) -> Role {

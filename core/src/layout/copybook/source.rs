@@ -34,6 +34,13 @@ fn expand_tabs(line: &str) -> Vec<char> {
     })
 }
 
+/// Whether an entry ends past column 72. An identifier such as `CUST.001` has no full stop, and follows an ended entry.
+fn runs_on(line: &[char]) -> bool {
+    let [code, rest] = [&line[..72], &line[72..]].map(String::from_iter);
+    let has_ended = code.ends_with(' ') && code.trim_end().ends_with('.');
+    !has_ended && rest.split_whitespace().any(|word| word.ends_with('.'))
+}
+
 /// The lines of code with their numbers, continuations joined.
 fn code(text: &str) -> Vec<(usize, String)> {
     let lines: Vec<Vec<char>> =
@@ -41,7 +48,7 @@ fn code(text: &str) -> Vec<(usize, String)> {
     let (fixed, mut code) = (is_fixed(&lines), Vec::<(usize, String)>::new());
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_comment(&line.iter().collect::<String>())) {
         // Columns 73 to 80 identify the line, unless an entry plainly runs on into them.
-        let end = if line.get(72..).is_some_and(|rest| !rest.contains(&'.')) { 72 } else { line.len() };
+        let end = if line.len() > 72 && !runs_on(line) { 72 } else { line.len() };
         let text: String =
             if fixed { line.get(7..end).unwrap_or_default().iter().collect() } else { line.iter().collect() };
         match (line.get(6).filter(|_| fixed), code.last_mut()) {

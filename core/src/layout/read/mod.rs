@@ -79,25 +79,30 @@ fn sheet(rows: Vec<Vec<String>>) -> impl Iterator<Item = Block> {
 }
 
 fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
-    let mut draft = Draft::default();
+    let (mut draft, mut unused) = (Draft::default(), std::collections::BTreeSet::new());
     let (mut columns, mut section, mut fields) = (None::<Columns>, String::new(), 0);
     // A heading with no role, which must not stand between a record's fields and more fields.
-    let mut stray: Option<String> = None;
-    for block in blocks {
+    let mut stray: Option<&String> = None;
+    let (blocks, mut ends_from_zero) = (blocks.into_iter().collect::<Vec<_>>(), None);
+    let rows = || blocks.iter().filter_map(|block| if let Block::Row(cells) = block { Some(&cells[..]) } else { None });
+    for block in &blocks {
         match block {
             Block::TableEnd => columns = None,
-            Block::Heading(depth, text) => match heading::read(depth, &text) {
+            Block::Heading(depth, text) => match heading::read(*depth, text) {
                 Some(record) => {
                     stray = None;
                     draft.records.push(record);
                 }
-                None if draft.records.is_empty() && draft.title.is_empty() => draft.title = text,
+                None if draft.records.is_empty() && draft.title.is_empty() => draft.title.clone_from(text),
                 None => stray = Some(text),
             },
-            Block::Settings(text) => draft.settings += &text,
-            Block::Prose(text) => note_length(&mut draft, &text),
+            Block::Settings(text) => draft.settings += text,
+            Block::Prose(text) => note_length(&mut draft, text),
             Block::Row(cells) => {
-                if let Some(found) = Columns::find(&cells) {
+                if let Some(mut found) = Columns::find(cells) {
+                    found.ends_from_zero =
+                        found.has_offsets() && *ends_from_zero.get_or_insert_with(|| found.find_ends_from_zero(rows()));
+                    unused.extend(std::mem::take(&mut found.unused));
                     columns = Some(found);
                     continue;
                 }
@@ -105,12 +110,13 @@ fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
                     note_length(&mut draft, &cells.join(" "));
                     continue;
                 };
-                let Some(mut field) = columns.field(&cells)? else { continue };
+                let above = draft.records.last().map_or(&[][..], |record| &record.fields);
+                let Some(mut field) = columns.field(cells, above)? else { continue };
                 fields += 1;
                 if fields > limits::FIELDS {
                     return Err(drop::limit_fields(limits::FIELDS));
                 }
-                if let Some(record) = columns.section(&cells).filter(|text| *text != section) {
+                if let Some(record) = columns.section(cells).filter(|text| *text != section) {
                     section = record.to_owned();
                     draft.records.push(heading::read(2, record).ok_or_else(|| say::no_role(quoted(record)))?);
                 }
@@ -121,7 +127,7 @@ fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
                 }
                 match (draft.records.last_mut(), stray.take()) {
                     (Some(record), Some(heading)) if !record.fields.is_empty() => {
-                        return Err(say::no_role(quoted(&heading)));
+                        return Err(say::no_role(quoted(heading)));
                     }
                     (Some(record), _) if record.role != Role::Group => record.fields.push(field),
                     _ => draft.records.push(DraftRecord { depth: 6, fields: vec![field], ..DraftRecord::default() }),
@@ -129,6 +135,7 @@ fn assemble(blocks: impl IntoIterator<Item = Block>) -> Result<Draft, Finding> {
             }
         }
     }
+    draft.unused = unused.into_iter().collect();
     // A title such as "Sales data" names a role but describes no record.
     if let Some(title) = draft.records.first().filter(|first| first.fields.is_empty() && first.role == Role::Data) {
         draft.length = draft.length.or(title.length);

@@ -31,6 +31,7 @@ pub struct Watch<'p> {
     pub recipe: &'p Recipe,
     pub columns: &'p [Column],
     pub blank: u8,
+    pub quote: u8,
     /// Where a record's data starts.
     pub first: usize,
     /// Absent where each byte is a character.
@@ -92,6 +93,7 @@ impl<'p> Watch<'p> {
             recipe,
             columns,
             blank: encoding.space(),
+            quote: if encoding.is_ebcdic() { 0x7F } else { b'"' },
             first: if recipe.variable { RDW } else { 0 },
             codec: (!encoding.is_single_byte() && !recipe.binary).then(|| Codec::new(encoding)),
             utf8: encoding == Encoding::UTF_8,

@@ -94,6 +94,10 @@ fn free(bytes: &[u8], numeric: Numeric, watch: &mut Watch) -> (i128, u8) {
     if overflow {
         watch.lose_number(numeric.column, found, say::loses_digits);
     }
+    let is_exponent = |run: &[u8]| matches!(run, [b'0'..=b'9' | b'.', b'E' | b'e', b'0'..=b'9' | b'+' | b'-']);
+    if value != 0 && text[first..=last].windows(3).any(is_exponent) {
+        watch.lose_number(numeric.column, found, say::has_exponent);
+    }
     if value == 0 {
         return (0, 0);
     }

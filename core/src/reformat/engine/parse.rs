@@ -22,12 +22,14 @@ pub fn values(fields: &[Parsed], record: &[u8], values: &mut Vec<Range<usize>>, 
         let mut start = pointer;
         if !field.starts.is_empty() {
             let Some((found, kept)) = nearest(&field.starts, field.pair, record, pointer, watch) else { break };
+            check_quotes(field, record, pointer, &found, watch);
             (start, pointer) = (if kept { found.start } else { found.end }, found.end);
         }
         let (end, ended) = if field.ends.is_empty() {
             pointer = start + field.length;
             (if field.implied_ends.is_empty() { pointer } else { implied_end(field, record, start, watch) }, false)
         } else if let Some((found, kept)) = nearest(&field.ends, field.pair, record, pointer, watch) {
+            check_quotes(field, record, pointer, &found, watch);
             pointer = found.end;
             (if kept { found.end } else { found.start }, false)
         } else {
@@ -44,6 +46,22 @@ pub fn values(fields: &[Parsed], record: &[u8], values: &mut Vec<Range<usize>>, 
         }
     }
     values.resize(fields.len(), 0..0);
+}
+
+/// Without `PAIR`, a delimiter inside a quoted value cuts it, and shifts every later one.
+#[inline(always)]
+fn check_quotes(field: &Parsed, record: &[u8], from: usize, found: &Range<usize>, watch: &mut Watch) {
+    let quote = watch.quote;
+    if field.pair.is_some() || record.get(from) != Some(&quote) {
+        return;
+    }
+    let is_open = record[from..found.start].iter().filter(|&&byte| byte == quote).count() % 2 == 1;
+    // Statements that look for the quote itself, or for the words inside, mean what they do.
+    let is_meant = record[found.clone()].contains(&quote) || watch.trimmed(&record[found.clone()]).is_empty();
+    if let Some(close) = scan::find(&record[found.end..], quote).filter(|_| is_open && !is_meant) {
+        let (name, inside) = (field.name.as_deref().unwrap_or("%"), &record[from + 1..found.end + close]);
+        watch.lose(name, |watch| say::splits_quotes(name, watch.show(inside)));
+    }
 }
 
 /// Where a value with `FIXLEN` alone ends, if the delimiter before it shows that it is longer.

@@ -1,6 +1,9 @@
 //! Reads what a control file or a flag says. There is no standard, so each line is tried against the usual forms.
 
-use super::digest::Algorithm;
+use super::{
+    digest::Algorithm,
+    moments::{Moments, is_epoch, is_moment, is_time},
+};
 use crate::{
     fields::{
         date::Date,
@@ -14,8 +17,10 @@ use quick_xml::events::Event;
 #[derive(Debug, PartialEq)]
 pub enum Claim {
     Count(u64),
-    /// Six digits after a date, which are a count only if they are the file's.
-    CountOrTime(u64),
+    /// Six digits after a date, which are a count only if they are the file's, and the number after them.
+    CountOrTime(u64, Option<Decimal>),
+    /// Eight digits after a count, which are a total only if they are the file's.
+    TotalOrDate(Decimal),
     /// With its key, which may name the field.
     Total(String, Decimal),
     Size(u64),
@@ -39,6 +44,7 @@ enum Key {
 }
 
 fn key(text: &str) -> Option<Key> {
+    let text = &text.replace("# of", "number of");
     let squeezed = words::squeeze(text);
     let is = |known: &str| known.split(' ').any(|known| known == squeezed);
     let has = |known| words::has_any(text, known);
@@ -48,7 +54,7 @@ fn key(text: &str) -> Option<Key> {
             .any(|done| squeezed.strip_suffix(done).is_some_and(words::is_count));
     Some(match () {
         _ if is("file filename datafile lookupfile name path dataset 파일 파일명") => Key::Name,
-        _ if has("md5 sha1 sha256 sha512 sha sha2 checksum digest crc crc32 체크섬")
+        _ if has("md5 sha1 sha224 sha256 sha384 sha512 sha sha2 checksum digest crc crc32 체크섬")
             || is("hash filehash md5sum sha1sum sha256sum") =>
         {
             Key::Digest
@@ -82,17 +88,21 @@ pub struct Claims<'a> {
     subject: Option<String>,
     data_file: &'a str,
     ignored: &'a [String],
+    is_flag: bool,
+    moments: Moments,
 }
 
 impl<'a> Claims<'a> {
-    pub fn read(text: &str, data_file: &'a str, ignored: &'a [String]) -> Self {
-        let mut claims = Claims { all: Vec::new(), subject: None, data_file, ignored };
+    pub fn read(text: &str, data_file: &'a str, ignored: &'a [String], is_flag: bool) -> Self {
+        let mut claims =
+            Claims { all: Vec::new(), subject: None, data_file, ignored, is_flag, moments: Moments::new() };
         let (mut headings, elements) = (Vec::<&str>::new(), xml_as_lines(text));
         let text = elements.as_deref().unwrap_or(text);
         let lines = text
             .split(['\n', '\r', '\u{85}'])
             .map(|line| line.trim_matches(|c: char| c.is_whitespace() || "\u{1A}\0".contains(c)));
         for line in lines.filter(|line| line.chars().any(char::is_alphanumeric) && !line.starts_with(['#', ';'])) {
+            let line = claims.without_comment(line);
             let cells = cells(line);
             let is_heading = cells.iter().filter(|cell| key(cell).is_some()).count() > 1
                 && !cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
@@ -115,6 +125,27 @@ impl<'a> Claims<'a> {
 
     fn push(&mut self, claim: Claim) {
         self.all.push((self.subject.clone(), claim));
+    }
+
+    /// `count=3` of `count=3 # rows`. The `#` of `Total # of rows` or `Batch #7` starts no comment.
+    fn without_comment<'l>(&mut self, line: &'l str) -> &'l str {
+        let Some((said, comment)) = line.split_once('#') else { return line };
+        let has_value = said.contains(|c: char| c.is_ascii_digit()) && said.ends_with([' ', '\t']);
+        if !has_value || comment.starts_with(|c: char| c.is_ascii_digit()) {
+            return line;
+        }
+        if self.has_figure(comment) {
+            self.push(Claim::Unknown(format!("#{comment}")));
+        }
+        said.trim_end()
+    }
+
+    /// Whether anything but a date or time in the text could be a figure.
+    fn has_figure(&self, text: &str) -> bool {
+        let text = self.moments.take_out(text);
+        let words: Vec<&str> = text.split([' ', '\t', '|', ';', ',']).filter(|word| !word.is_empty()).collect();
+        let is_stamp = |at: usize| at > 0 && is_moment(words[at - 1]) && is_time(words[at]);
+        (0..words.len()).any(|at| !is_stamp(at) && could_be_figure(words[at]))
     }
 
     fn line(&mut self, line: &str, cells: &[&str]) {
@@ -203,69 +234,118 @@ impl<'a> Claims<'a> {
                     let digest = value.split_whitespace().find_map(|word| Algorithm::read(word, true));
                     digest.map(|(algorithm, bytes)| Claim::Digest(algorithm, bytes))
                 }
-                None if !ignored
-                    && !is_moment(value)
-                    && (number().is_some() || Algorithm::read(value, false).is_some()) =>
-                {
+                None if is_epoch(value) && words::has_any(name, TIME_KEYS) => Some(Claim::Remark(said.clone())),
+                None if !ignored && (self.has_figure(value) || Algorithm::read(value, false).is_some()) => {
                     Some(Claim::Unknown(said.clone()))
                 }
+                // Figures may follow the value of a key that only informs, as in `STATUS|OK|24`.
+                Some(Key::Remark) if self.has_more_figures(value) => Some(Claim::Unknown(said.clone())),
                 _ => Some(Claim::Remark(said.clone())),
             };
             self.push(claim.unwrap_or(Claim::Garbled(said)));
         }
     }
 
+    fn has_more_figures(&self, value: &str) -> bool {
+        let value = self.moments.take_out(value);
+        let mut later = value.split(['|', ';', ',', '\t']).skip(1).map(bare);
+        later.any(|cell| !is_time(cell) && self.has_figure(cell))
+            || (words::has_any(&value, COUNT_UNITS) && self.has_figure(&value))
+    }
+
     /// Values with no keys: a name, a date, then a count and a total.
-    fn positions(&mut self, line: &str, cells: &[&str]) {
-        let name = cells.iter().copied().find(|cell| self.is_ours(cell) || has_extension(cell));
-        let (mut claims, mut numbers, mut has_words) = (Vec::new(), Vec::new(), false);
-        for &cell in cells.iter().filter(|&&cell| Some(cell) != name && !cell.is_empty()) {
+    fn positions(&mut self, line: &str, written: &[&str]) {
+        let name = written.iter().copied().find(|cell| self.is_ours(cell) || has_extension(cell));
+        // A sentence between commas can end in a name, and still hold a figure.
+        let name = name.and_then(|name| {
+            if self.is_ours(name) || line.len() == name.len() { Some(name) } else { name.rsplit(' ').next() }
+        });
+        let rest = name.map_or(line.to_owned(), |name| line.replacen(name, "", 1));
+        let (rest, delimited) = (self.moments.take_out(&rest), line.contains([',', ';', '|', '\t']));
+        let is_own_date =
+            |digits: &str| names::date(self.data_file).is_some_and(|own| Date::parse(digits.as_bytes()) == Some(own));
+        let number = |word: &str| spelling::number(without_unit(word).as_bytes(), DecimalMark::Point).ok();
+        let (mut claims, mut numbers) = (Vec::new(), Vec::<(&str, Decimal)>::new());
+        let (mut has_words, mut unknown, mut after_date, mut may_be_time) = (false, false, false, false);
+        let cells = cells(&rest);
+        let words = cells.iter().flat_map(|cell| match number(cell) {
+            Some(_) => vec![(0, *cell)],
+            None => cell.split_whitespace().enumerate().collect(),
+        });
+        for (place, word) in words {
+            let follows_date = std::mem::take(&mut after_date);
             // A total can look like a date, but it comes after the count.
-            let is_own_date = |digits: &str| {
-                names::date(self.data_file).is_some_and(|own| Date::parse(digits.as_bytes()) == Some(own))
-            };
-            let dated = (is_moment(cell)
-                && (numbers.len() != 1 || cell.contains(['-', '/', ':']) || is_own_date(cell)))
-                || is_own_date(&format!("20{cell}"));
-            match (Algorithm::read(cell, false), spelling::number(cell.as_bytes(), DecimalMark::Point).ok()) {
+            let may_be_total = numbers.len() == 1 && number(word).is_some() && !is_own_date(word);
+            match (Algorithm::read(word, false), number(word).filter(|_| !is_hex_run(word))) {
                 (Some((algorithm, bytes)), _) => claims.push(Claim::Digest(algorithm, bytes)),
-                _ if dated => {}
-                (_, Some(number)) => numbers.push(number),
-                _ => has_words |= !words::has_any(cell, "t trl trailer eof end ok done success complete completed"),
+                _ if (is_moment(word) && !may_be_total) || is_own_date(&format!("20{word}")) => after_date = true,
+                _ if follows_date && is_time(word) && place > 0 => {}
+                _ if is_epoch(word) && self.is_flag && !may_be_total => {}
+                (_, Some(number)) => {
+                    may_be_time |= follows_date && is_time(word) && numbers.is_empty();
+                    numbers.push((word, number));
+                }
+                _ if could_be_figure(word) => unknown = true,
+                _ if !numbers.is_empty() && words::has_any(word, COUNT_UNITS) && words::has_only(word, COUNT_UNITS) => {
+                }
+                _ => has_words |= !words::has_any(word, "t trl trailer eof end ok done success complete completed"),
             }
         }
-        let months = "jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august september october november december 년 월";
-        let count = |number: &Decimal| u64::try_from(number.units).ok().filter(|_| number.scale == 0);
-        let cksum = name.is_some() && cells.last() == name.as_ref() && !line.contains([',', ';', '|', '\t']);
-        claims.extend(match &numbers[..] {
-            [] if !claims.is_empty() => vec![],
+        // Beside another number, what looks like a date is one.
+        if numbers.len() == 3 && is_moment(numbers[1].0) {
+            numbers.remove(1);
+        }
+        let count = |(word, number): &(&str, Decimal)| {
+            u64::try_from(number.units).ok().filter(|_| number.scale == 0 && !is_epoch(word))
+        };
+        let cksum = name.is_some() && written.last() == name.as_ref() && !delimited;
+        let second = numbers.get(1).copied();
+        claims.extend(match (numbers.first().and_then(count), second) {
+            _ if unknown => vec![Claim::Unknown(line.to_owned())],
+            _ if numbers.is_empty() && !claims.is_empty() => vec![],
             // Digits inside a word, as in `T0000011`, may be a figure too.
-            [] if has_words
-                && cells.len() == 1
-                && line.bytes().rev().take_while(u8::is_ascii_digit).count() > 3
-                && names::date(line).is_none() =>
-            {
-                vec![Claim::Unknown(line.to_owned())]
+            _ if numbers.is_empty() => {
+                let ends_in_digits =
+                    written.len() == 1 && line.bytes().rev().take_while(u8::is_ascii_digit).count() > 3;
+                let counts = rest.contains(|c: char| c.is_ascii_digit()) && words::is_count(line);
+                let may_hold = has_words && (counts || (ends_in_digits && names::date(line).is_none()));
+                vec![if may_hold { Claim::Unknown } else { Claim::Remark }(line.to_owned())]
             }
-            [] if has_words && line.contains(|c: char| c.is_ascii_digit()) && words::is_count(line) => {
-                vec![Claim::Unknown(line.to_owned())]
+            _ if has_words || numbers.len() > 2 || (cksum && second.is_some()) => vec![Claim::Unknown(line.to_owned())],
+            (None, _) => vec![Claim::Unknown(line.to_owned())],
+            (Some(count), _) if may_be_time => vec![Claim::CountOrTime(count, second.map(|(_, number)| number))],
+            (Some(count), None) => vec![Claim::Count(count)],
+            (Some(count), Some((word, total))) if is_moment(word) => {
+                vec![Claim::Count(count), Claim::TotalOrDate(total)]
             }
-            [] => vec![Claim::Remark(line.to_owned())],
-            [only] if matches!(cells, [day, time] if is_moment(day) && time.len() == 6 && *time < "24") => {
-                vec![count(only).map_or(Claim::Unknown(line.to_owned()), Claim::CountOrTime)]
-            }
-            _ if words::has_any(line, months) && name.is_none() => vec![Claim::Remark(line.to_owned())],
-            [only] if !has_words && count(only).is_some() => count(only).map(Claim::Count).into_iter().collect(),
-            [first, total] if !has_words && !cksum && count(first).is_some() => {
-                count(first).map(Claim::Count).into_iter().chain([Claim::Total(String::new(), *total)]).collect()
-            }
-            _ => vec![Claim::Unknown(line.to_owned())],
+            (Some(count), Some((_, total))) => vec![Claim::Count(count), Claim::Total(String::new(), total)],
         });
         // A sentence may name the program that wrote it.
-        let name = name.filter(|_| cells.len() == 1 || !matches!(claims[..], [Claim::Remark(_)]));
+        let name = name.filter(|_| written.len() == 1 || !matches!(claims[..], [Claim::Remark(_)]));
         let subject = name.map(str::to_owned).or(self.subject.clone());
         self.all.extend(claims.into_iter().map(|claim| (subject.clone(), claim)));
     }
+}
+
+const COUNT_UNITS: &str = "record records row rows line lines 건";
+const TIME_KEYS: &str = "at on epoch unix created generated modified mtime started finished completed ended sent";
+
+/// A checksum of a kind that is not known here, or a CRC that nothing names.
+fn is_hex_run(word: &str) -> bool {
+    let word = word.trim_start_matches("0x");
+    word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit()) && word.contains(char::is_alphabetic)
+}
+
+/// A number with any sign, currency or unit, as in `$35.76`, `USD35.76` or `26KB`, or a checksum. `srv01` is neither.
+fn could_be_figure(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let priced = word
+        .split_at_checked(3)
+        .filter(|(code, rest)| code.bytes().all(|byte| byte.is_ascii_uppercase()) && rest.contains('.'));
+    let figure = priced.map_or(word, |(_, rest)| rest).trim_end_matches(char::is_alphabetic);
+    let is_number =
+        [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| spelling::number(figure.as_bytes(), mark).is_ok());
+    is_hex_run(word) || (is_number && !is_moment(figure))
 }
 
 /// A control file in XML, as a `key=value` line for each attribute and each element with text.
@@ -331,19 +411,4 @@ fn assignments(line: &str) -> Vec<(&str, &str)> {
     }
     let ends = keys.iter().skip(1).map(|&(start, _)| start).chain([line.len()]);
     keys.iter().zip(ends).map(|(&(start, sign), end)| (bare(&line[start..sign]), bare(&line[sign + 1..end]))).collect()
-}
-
-/// Whether a value is a date, a time or a count of seconds since 1970.
-fn is_moment(text: &str) -> bool {
-    let digits = text.bytes().all(|byte| byte.is_ascii_digit());
-    let dated = text.get(..8).and_then(|day| Date::parse(day.as_bytes())).is_some_and(Date::is_recent);
-    match text.len() {
-        8 | 12 | 14 | 17 if digits => dated,
-        10 | 13 if digits => dated || ("15".."22").contains(&&text[..2]),
-        _ => {
-            text.starts_with(|c: char| c.is_ascii_digit())
-                && Decimal::parse(text.as_bytes()).is_none()
-                && (dated || text.contains(':') || text.matches(['-', '/', '.']).count() >= 2)
-        }
-    }
 }

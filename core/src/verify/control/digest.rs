@@ -9,7 +9,9 @@ pub enum Algorithm {
     Crc32,
     Md5,
     Sha1,
+    Sha224,
     Sha256,
+    Sha384,
     Sha512,
 }
 
@@ -27,7 +29,9 @@ impl Algorithm {
             4 if named => Algorithm::Crc32,
             16 => Algorithm::Md5,
             20 => Algorithm::Sha1,
+            28 => Algorithm::Sha224,
             32 => Algorithm::Sha256,
+            48 => Algorithm::Sha384,
             64 => Algorithm::Sha512,
             _ => return None,
         };
@@ -35,7 +39,7 @@ impl Algorithm {
     }
 
     pub fn name(self) -> &'static str {
-        ["CRC-32", "MD5", "SHA-1", "SHA-256", "SHA-512"][self as usize]
+        ["CRC-32", "MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512"][self as usize]
     }
 
     /// The digest of these extents, in hexadecimal.
@@ -63,6 +67,8 @@ impl Algorithm {
             Algorithm::Md5 => with::<md5::Md5>(host, blob, extents).await?,
             Algorithm::Sha1 => with::<sha1::Sha1>(host, blob, extents).await?,
             Algorithm::Sha256 => with::<sha2::Sha256>(host, blob, extents).await?,
+            Algorithm::Sha224 => with::<sha2::Sha224>(host, blob, extents).await?,
+            Algorithm::Sha384 => with::<sha2::Sha384>(host, blob, extents).await?,
             Algorithm::Sha512 => with::<sha2::Sha512>(host, blob, extents).await?,
         };
         Ok(lower_hex(&bytes))

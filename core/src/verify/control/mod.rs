@@ -2,6 +2,7 @@
 
 mod claims;
 pub mod digest;
+mod moments;
 mod total;
 
 pub use total::Summing;
@@ -82,7 +83,7 @@ impl Judge<'_> {
             return Ok(Vec::new());
         };
         let ignored = self.profile.control().ignore.unwrap_or_default();
-        let claims = Claims::read(&text, &self.content.name, &ignored);
+        let claims = Claims::read(&text, &self.content.name, &ignored, companion.is_flag);
         let mut subjects: Vec<&String> = claims.all.iter().filter_map(|(subject, _)| subject.as_ref()).collect();
         // One file can be named in two ways, with and without its folder.
         subjects.dedup_by(|a, b| a == b || (claims.is_ours(a) && claims.is_ours(b)));
@@ -100,7 +101,7 @@ impl Judge<'_> {
             .map(|(subject, _)| !many || subject.as_ref().is_some_and(|subject| claims.is_ours(subject)))
             .collect();
         let (mut figures, mut remarks, mut garbled) = (Vec::new(), Vec::new(), false);
-        let mut room = limits::CONTROL_FIGURES;
+        let (mut room, records) = (limits::CONTROL_FIGURES, self.verified.records);
         for ((_, claim), _) in claims.all.into_iter().zip(kept).filter(|(_, kept)| *kept) {
             if !matches!(claim, Claim::Remark(_)) {
                 let Some(left) = room.checked_sub(1) else {
@@ -112,8 +113,18 @@ impl Judge<'_> {
             match claim {
                 Claim::Remark(text) => remarks.push(quoted(&text)),
                 Claim::Unknown(text) => findings.push(say::unknown_figure(file, quoted(&text))),
-                Claim::CountOrTime(count) if count == self.verified.records => figures.push(Claim::Count(count)),
-                Claim::CountOrTime(digits) => findings.push(say::count_or_time(file, format!("{digits:06}"))),
+                Claim::CountOrTime(count, total) if count == records => {
+                    figures.push(Claim::Count(count));
+                    figures.extend(total.map(|total| Claim::Total(String::new(), total)));
+                }
+                Claim::CountOrTime(_, Some(count)) if count == Decimal::whole(records) => {
+                    figures.push(Claim::Count(records))
+                }
+                // A padded count starts with zeros, and a wrong one is seldom off by half.
+                Claim::CountOrTime(time @ 10_000.., None) if !(records / 2..=records * 2).contains(&time) => {
+                    remarks.push(quoted(&format!("{time:06}")))
+                }
+                Claim::CountOrTime(digits, _) => findings.push(say::count_or_time(file, format!("{digits:06}"))),
                 Claim::Garbled(text) => {
                     garbled = true;
                     findings.push(say::bad_figure(file, quoted(&text)));
@@ -177,6 +188,7 @@ impl Judge<'_> {
                 (algorithm.name().to_owned(), declared, Some(found), fault)
             }
             Claim::Total(key, declared) => return self.total(file, &key, declared).await,
+            Claim::TotalOrDate(declared) => return self.total_or_date(file, declared).await,
             _ => return Ok(()),
         };
         self.record(file, field, declared, computed, fault);
@@ -212,6 +224,23 @@ impl Judge<'_> {
             }
         };
         self.record(file, field, declared.to_string(), found, fault);
+        Ok(())
+    }
+
+    /// It is the total if it agrees, and the date if the header has it or nothing can be added up. Else it may be either.
+    async fn total_or_date(&mut self, file: &str, declared: Decimal) -> Result<()> {
+        if self.verified.findings.iter().any(Finding::is_error) {
+            return Ok(());
+        }
+        let is_own_date = self.verified.header_date.is_some_and(|date| date.to_string() == declared.to_string());
+        let finding = match total::find(self.host, self.verified, "", self.profile).await? {
+            Some((_, sum, _)) if sum.0.is_some_and(|sum| sum == declared || sum.units == declared.units) => {
+                return self.total(file, "", declared).await;
+            }
+            Some(_) if !is_own_date => say::total_or_date(file, declared),
+            _ => say::remarks(file, quoted(&declared.to_string())),
+        };
+        self.verified.findings.push(finding);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Where tolerance ends for a record's length. Some lines can be judged only once the whole file has been seen.
 
+use super::drift::Drift;
 use crate::{
     fields::encoding::Encoding,
     findings::{
@@ -43,6 +44,7 @@ pub struct Lengths {
     if_uneven: Findings,
     /// Lines that end before a totalled number. They are faults unless the total shows that it was blank.
     if_total_differs: Findings,
+    drift: Drift,
 }
 
 /// The fields that a short record lacks in whole or in part.
@@ -52,6 +54,14 @@ fn lost<'a>(record: &'a Record) -> impl Iterator<Item = (usize, &'a Field)> {
 
 pub fn loses_number(record: &Record) -> bool {
     lost(record).any(|(_, field)| field.figure().is_some() || !field.kind.is_text())
+}
+
+/// Whether fields were moved up over unused occurrences, although the record has something where the layout puts them.
+fn leaves_value_behind(reader: &Reader, record: &Record) -> bool {
+    let mut fields = record.kind.fields.iter().zip(record.spans);
+    let room = record.body().get(record.expected..record.length.min(record.kind.length as usize)).unwrap_or_default();
+    room.iter().any(|&byte| byte != 0 && byte != reader.shape.encoding.space())
+        && fields.any(|(field, span)| !field.filler && span.start < span.end && span.start < field.start)
 }
 
 impl Lengths {
@@ -68,6 +78,7 @@ impl Lengths {
             if_padded,
             if_uneven,
             if_total_differs,
+            drift: Drift::default(),
         }
     }
 
@@ -88,7 +99,7 @@ impl Lengths {
                 .layout
                 .slot
                 .is_some_and(|slot| width == slot as usize || (!lines && width == record.kind.length as usize));
-        if width == expected || record.kind.set_aside || in_slot {
+        if width == expected || record.kind.set_aside || (in_slot && !leaves_value_behind(reader, record)) {
             return true;
         }
         let off = &mut self.off[record.index];
@@ -105,7 +116,7 @@ impl Lengths {
         };
         if width > expected {
             let spaces = record.body().iter().rev().take_while(|&&byte| byte == space).count();
-            if spaces < width - expected {
+            if in_slot || spaces < width - expected {
                 return refuse(findings, unit());
             }
             self.long += 1;
@@ -130,6 +141,9 @@ impl Lengths {
             return refuse(findings, drifted.or_else(unit));
         }
         self.short += 1;
+        if !plain && !reader.shape.chars && !reader.shape.encoding.is_single_byte() && record.kind.repeats.is_empty() {
+            self.drift.weigh(reader, record, place);
+        }
         if lost(record).next().is_some() {
             refuse(&mut self.if_padded, None);
         }
@@ -148,6 +162,7 @@ impl Lengths {
             own.0 += later.0;
             own.1.widen(later.1);
         }
+        self.drift.append(later.drift, records_before);
         self.if_padded.append(later.if_padded, records_before);
         self.if_uneven.append(later.if_uneven, records_before);
         self.if_total_differs.append(later.if_total_differs, records_before);
@@ -160,6 +175,7 @@ impl Lengths {
         } else if findings.has("trailer-total") {
             findings.append(self.if_total_differs, 0);
         }
+        findings.append(self.drift.judge(), 0);
         let mut drifted = false;
         if self.widths.0 != self.widths.1 || !self.surely_padded {
             drifted = self.if_uneven.has("width-unit");
@@ -223,6 +239,9 @@ impl Unit {
         let characters = text.chars().count();
         let korean = || text.chars().any(|c| ('가'..='힣').contains(&c));
         match expected {
+            _ if characters == expected && doubled == 0 && now == Encoding::UTF_8 => {
+                Some(Unit::Converted("Shift_JIS", now))
+            }
             _ if characters == expected => Some(Unit::Characters),
             _ if characters + doubled == expected => {
                 Some(Unit::Converted(if korean() { "EUC-KR" } else { "Shift_JIS / GBK / Big5" }, now))

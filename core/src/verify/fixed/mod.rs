@@ -1,5 +1,7 @@
 //! Verifies a file of fixed-length or variable records against its layout.
 
+mod drift;
+mod encoding;
 mod figures;
 mod groups;
 mod lengths;
@@ -13,26 +15,22 @@ pub use walker::Walker;
 
 use super::{Body, Verified, in_encoding, ranges};
 use crate::{
-    fields::{encoding::Encoding, guess},
-    findings::catalogue::{drop, fixed as say},
+    fields::encoding::Encoding,
+    findings::{
+        Finding,
+        catalogue::{drop, fixed as say},
+    },
     frame::{
         content::Content,
         fixed::{Framing, Shape},
     },
     host::{Attempt, Host, Stage},
     layout::{Layout, Role, Rule},
-    plan::profile::Profile,
+    plan::profile::{CopybookSettings, Occurs, Profile, Widths},
     report::Reading,
     table::Table,
 };
 use std::sync::Arc;
-
-/// The encoding that needs no guess from `chardetng`: the stated one, EBCDIC, or that of text among binary fields.
-fn settled_encoding(layout: &Layout, profile: &Profile, content: &Content) -> Option<Encoding> {
-    profile
-        .encoding()
-        .or_else(|| guess::looks_ebcdic(&content.head, layout.has_binary_fields()).then_some(Encoding::CP037))
-}
 
 pub async fn verify(
     host: &dyn Host,
@@ -43,15 +41,40 @@ pub async fn verify(
     content
         .widen_head(host, 3 * layout.longest() + profile.records().skip_start.unwrap_or(0).min(1 << 24) as usize)
         .await?;
-    let mut settled = settled_encoding(layout, profile, content);
+    let mut settled = encoding::settled(layout, profile, content);
     if settled.is_none() && layout.has_binary_fields() {
-        settled = Some(walker::guess_among_binary(layout, profile, content));
+        settled = Some(encoding::among_binary(layout, profile, content));
     }
     let mut verified = in_encoding(host, content, settled, async |content, encoding| {
-        read(host, content, layout, profile, encoding).await
+        as_meant(layout, profile, async |layout, profile| read(host, content, layout, profile, encoding).await).await
     })
     .await?;
     verified.reading.encoding_guessed = profile.encoding.is_none();
+    Ok(verified)
+}
+
+/// What was assumed where the layout and profile are silent must not fail a file that is sound without it.
+async fn as_meant(
+    layout: &Arc<Layout>,
+    profile: &Profile,
+    read: impl AsyncFn(&Arc<Layout>, &Profile) -> Attempt<Verified>,
+) -> Attempt<Verified> {
+    let mut verified = read(layout, profile).await?;
+    let has = |verified: &Verified, rule: &str| verified.findings.iter().any(|finding| finding.rule == rule);
+    if let Some(cautious) = &layout.cautious
+        && (has(&verified, "bad-number") || has(&verified, "record-length"))
+    {
+        verified = read(cautious, profile).await?;
+    }
+    let is_compact = matches!(&verified.body, Body::Fixed(shape, _) if shape.compact);
+    let varies = layout.kinds.iter().any(|kind| !kind.repeats.is_empty());
+    if varies && is_compact && profile.copybook().occurs.is_none() && has(&verified, "record-length") {
+        let copybook = Some(CopybookSettings { occurs: Some(Occurs::All), ..profile.copybook() });
+        let roomy = read(layout, &Profile { copybook, ..profile.clone() }).await?;
+        if !roomy.findings.iter().any(Finding::is_error) {
+            return Ok(roomy);
+        }
+    }
     Ok(verified)
 }
 
@@ -78,6 +101,8 @@ async fn read(
     let (state, parts) = ranges::walk(host, &walker, walker.start()).await?;
     let counts = state.cursor.counts.clone();
     let mut verified = walker.finish(state);
+    // Stated widths settle what the spaces before a field only suggest.
+    verified.findings.retain(|finding| profile.widths != Some(Widths::Bytes) || !drift::is_suggested(finding));
     let layout = &shape.layout;
     let unchecked = layout.kinds.iter().flat_map(|kind| {
         kind.checks

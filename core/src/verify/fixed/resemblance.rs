@@ -1,15 +1,16 @@
 //! Whether a file is in a built-in format, judged from its first records.
 //! A damaged bank file should be recognised, so that it fails. Other text never should.
 
-use super::{settled_encoding, values::is_valid};
+use super::{encoding, values::is_valid};
 use crate::{
+    fields::encoding::Encoding,
     frame::{
         Cursor,
         content::Content,
         fixed::{Reader, Record, Scratch, Shape},
     },
     layout::{Field, Layout, Role, Rule, Type},
-    plan::profile::Profile,
+    plan::profile::{Profile, Widths},
 };
 use std::sync::Arc;
 
@@ -61,7 +62,17 @@ fn is_filled(field: &Field, bytes: &[u8], space: u8) -> bool {
 
 /// How many characters of a file's first records a layout confirms, or 0 if that could be chance.
 pub fn resemblance(head: &Content, layout: &Arc<Layout>, profile: &Profile) -> usize {
-    let encoding = settled_encoding(layout, profile, head).unwrap_or_else(|| head.head_sample().guess());
+    let encoding = encoding::settled(layout, profile, head).unwrap_or_else(|| head.head_sample().guess());
+    match confirmed(head, layout, profile, encoding) {
+        // A file that was converted after it was padded still fits by characters.
+        0 if head.head_sample().may_be_utf8() => {
+            confirmed(head, layout, &Profile { widths: Some(Widths::Chars), ..profile.clone() }, Encoding::UTF_8)
+        }
+        confirmed => confirmed,
+    }
+}
+
+fn confirmed(head: &Content, layout: &Arc<Layout>, profile: &Profile, encoding: Encoding) -> usize {
     let tail = if head.is_at_hand() { &head.head[..] } else { &[] };
     let Ok(shape) = Shape::probe(layout, profile, encoding, head, tail, &mut Vec::new()) else { return 0 };
     let (reader, mut fits) = (Reader::new(&shape), Vec::new());

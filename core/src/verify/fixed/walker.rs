@@ -2,7 +2,7 @@
 
 use super::{groups::Groups, lengths::Lengths, rules, values::Values};
 use crate::{
-    fields::{date::Date, encoding::Encoding, guess::Sample},
+    fields::date::Date,
     findings::{
         Findings, Place,
         catalogue::{drop, fixed as say},
@@ -10,13 +10,11 @@ use crate::{
     },
     frame::{
         Cursor, Next,
-        content::Content,
         fixed::{Flaw, Frame, Framing, Reader, Record, Scratch, Shape},
     },
     host::{Blob, Window},
-    layout::{Layout, Role, Type},
+    layout::{Role, Type},
     limits,
-    plan::profile::Profile,
     verify::{
         Verified,
         ranges::{Fed, Walk},
@@ -274,22 +272,4 @@ impl State {
             }),
         }
     }
-}
-
-/// The encoding of the text fields in the head of a file whose other bytes are no text.
-pub fn guess_among_binary(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> Encoding {
-    let Ok(shape) = Shape::probe(layout, profile, Encoding::UTF_8, content, &[], &mut Vec::new()) else {
-        return Encoding::UTF_8;
-    };
-    let (reader, mut scratch, mut cursor, mut sample) =
-        (Reader::new(&shape), Scratch::default(), shape.cursor(), Sample::default());
-    let mut window = Window { bytes: &content.head, offset: 0, last: content.is_at_hand() };
-    _ = reader.each(&mut window, &mut cursor, &mut scratch, |_, record, _| {
-        let texts = record.into_iter().flat_map(|record| {
-            record.kind.shown().filter(|(_, field)| field.kind.is_text()).map(|(at, _)| record.field(at))
-        });
-        texts.for_each(|text| _ = sample.take(text, true));
-        !sample.is_enough()
-    });
-    sample.guess()
 }
