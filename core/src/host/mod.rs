@@ -5,7 +5,7 @@ mod jobs;
 mod memory;
 mod writer;
 
-pub(crate) use input::{Extent, Input, Window, read, read_all};
+pub(crate) use input::{Extent, Input, Window, read, read_all, read_into};
 pub(crate) use jobs::{Job, answer, batches, dispatch, run_jobs};
 pub use jobs::{Task, work};
 pub use memory::Memory;

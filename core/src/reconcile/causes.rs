@@ -85,7 +85,14 @@ fn damage(old: &[u8], new: &[u8], kind: &ColumnType) -> Damage {
         }
         Some((old, new)) if old == new.negated() => Damage::Sign,
         Some((old, new)) => {
-            (-6..=6).find(|&power| scaled(old, power) == Some(new)).map_or(Damage::Other, Damage::Scale)
+            // Only the power that gives both as many digits before the point can fit.
+            let size =
+                |value: Decimal| Some(value.units.unsigned_abs().checked_ilog10()? as i16 - i16::from(value.scale));
+            let power = size(new).zip(size(old)).map(|(new, old)| new - old).filter(|power| power.abs() <= 6);
+            power
+                .map(|power| power as i8)
+                .filter(|&power| scaled(old, power) == Some(new))
+                .map_or(Damage::Other, Damage::Scale)
         }
         None => Damage::Other,
     }

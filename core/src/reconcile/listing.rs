@@ -73,7 +73,10 @@ impl Job for Listing {
                     out.push(b',');
                 }
                 names.clear();
-                changed_columns(entry).for_each(|at| names.extend(self.form.columns[at].name.bytes().chain([b' '])));
+                for at in changed_columns(entry) {
+                    names.extend_from_slice(self.form.columns[at].name.as_bytes());
+                    names.push(b' ');
+                }
                 spreadsheet_cell(out, names.trim_ascii_end());
                 let mut sides = entry.records.map(Form::values);
                 for column in 0..self.form.columns.len() {

@@ -1,5 +1,6 @@
 //! Verifies a file of fixed-length or variable records against its layout.
 
+mod columns;
 mod drift;
 mod encoding;
 mod figures;
@@ -10,6 +11,7 @@ mod rules;
 mod values;
 mod walker;
 
+pub use figures::{Trouble, compute};
 pub use resemblance::resemblance;
 pub use walker::Walker;
 
