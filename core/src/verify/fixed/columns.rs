@@ -61,7 +61,7 @@ impl Columns {
         };
         // A longer or scaled number can outgrow the limit on digits, and a picture can call for a certain digit.
         let longest = if number.is_text() { crate::limits::DIGITS } else { 15 };
-        if places.len() > longest || number.scale < 0 || matches!(number.storage, Storage::Edited(_)) {
+        if places.len() > longest || number.scale < 0 || matches!(number.storage, Storage::Edited(..)) {
             return None;
         }
         let mut odd = places.clone().filter(is_odd);
