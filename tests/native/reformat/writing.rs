@@ -168,13 +168,33 @@ fn a_copybooks_unused_occurrences_take_no_room() {
 }
 
 #[test]
+fn a_mark_that_could_be_either_is_not_guessed() {
+    let semicolons = refunds("PAID_DT;PAYEE;AMT\n20260914;Reyes;2.000\n").check();
+    assert!(error(&semicolons).message.contains("Set decimal"));
+    assert_eq!(error(&refunds("PAID_DT,PAYEE,AMT\n20260914,Reyes,2.000\n").check()).rule, "value-missing");
+    let written = |amount: &str| {
+        let ran = refunds(&format!("PAID_DT,PAYEE,AMT\n20260914,Reyes,{amount}\n")).check();
+        ran.tree["files/REFUNDS.csv/REFUNDS.dat"].clone()
+    };
+    assert_eq!(written("\"2,000\""), written("2000"));
+}
+
+#[test]
+fn a_picture_with_a_decimal_comma_is_written_with_one() {
+    let files =
+        Files::default().with("layout.csv", "field,type\nAMT,\"Z.ZZ9,99\"\n").with("a.csv", "AMT\n2040.75\n3.5\n");
+    assert_eq!(files.with("tallyline.toml", "[write]").check().text("files/a.csv/a.dat"), "2.040,75\n    3,50\n");
+}
+
+#[test]
 fn text_keeps_its_place_in_its_field_through_a_table() {
     let layout = "field,length,type\nLEFT,6,CHAR\nRIGHT,6,CHAR RIGHT\nN,1,NUM\n";
-    let data = "  ab     cd 1\nef        gh2\n            3\n";
-    let files = Files::default().with("layout.csv", layout).with("a.dat", data).with("a.ctl", "records=3");
+    // Enough records that they are also read a column at a time.
+    let data = "  ab     cd 1\nef        gh2\n            3\nij    kl    4\n 가   나  5\n".repeat(100);
+    let files = Files::default().with("layout.csv", layout).with("a.dat", &data).with("a.ctl", "records=500");
     let ran = files.run_on(&Memory::default(), &[OutputKind::Parsed, OutputKind::Csv, OutputKind::Xlsx]);
-    assert_eq!(ran.text("files/a.dat/parsed.txt"), "ab|cd|1\nef|gh|2\n||3\n");
-    assert_eq!(ran.text("files/a.dat/data.csv"), "_row,_record,LEFT,RIGHT,N\n1,1,  ab,cd ,1\n2,2,ef,gh,2\n3,3,,,3\n");
+    assert_eq!(ran.text("files/a.dat/parsed.txt"), "ab|cd|1\nef|gh|2\n||3\nij|kl|4\n가|나|5\n".repeat(100));
+    assert!(ran.text("files/a.dat/data.csv").starts_with("_row,_record,LEFT,RIGHT,N\n1,1,  ab,cd ,1\n2,2,ef,gh,2\n"));
     for table in ["data.csv", "data.xlsx"] {
         let back = Files::default().with("layout.csv", layout).with("tallyline.toml", "[write]");
         let written = back.with(table, &ran.tree[&format!("files/a.dat/{table}")]).check();

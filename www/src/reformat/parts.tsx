@@ -28,6 +28,7 @@ export function Setting<Value>({ name, of: [control, english, korean, usual], va
     <Field
       label={t(english, korean)}
       usual={typeof usual === "string" ? usual : ""}
+      found={false}
       set={(value) => set(value as Value)}
       {...{ name, control, value, encodings }}
     />
