@@ -19,7 +19,7 @@ use web_sys::{ReadableStreamByobReader, ReadableStreamGetReaderOptions, Readable
 const SMALL: u64 = 256 << 10;
 const PREFETCH: u64 = 64 << 20;
 /// Bytes asked of the browser at a time.
-const CHUNK: u32 = 2 << 20;
+const CHUNK: u32 = 1 << 20;
 /// Blobs that one task may make.
 const IDS_A_TASK: u64 = 1 << 20;
 
@@ -39,6 +39,14 @@ extern "C" {
     /// Counts bytes read. False cancels the work.
     #[wasm_bindgen(method)]
     fn advance(this: &Link, bytes: usize) -> bool;
+
+    /// A list of one view of this module's memory. It must be used before that can grow.
+    #[wasm_bindgen(js_namespace = Array, js_name = of)]
+    fn viewing(bytes: &[u8]) -> Array;
+
+    type Filling;
+    #[wasm_bindgen(method)]
+    fn read(this: &Filling, buffer: &Uint8Array, options: &JsValue) -> Promise;
 }
 
 /// A task or its answer, with the Blobs that it reads or has made.
@@ -158,7 +166,10 @@ impl Reader<'_> {
             .held
             .take()
             .map_or_else(|| Uint8Array::new_with_length(CHUNK), |(used, _)| Uint8Array::new(&used.buffer()));
-        let read = JsFuture::from(stream.read_with_array_buffer_view(&buffer)).await?;
+        // Without a least size, each read gives only what has come so far, and costs as much.
+        let options = js_sys::Object::new();
+        Reflect::set(&options, &"min".into(), &((end - start).min(CHUNK.into()) as u32).into())?;
+        let read = JsFuture::from(stream.unchecked_ref::<Filling>().read(&buffer, &options)).await?;
         Ok(Reflect::get(&read, &"value".into())?.dyn_into().unwrap_or_else(|_| Uint8Array::new_with_length(0)))
     }
 }
@@ -214,8 +225,7 @@ impl Host for Browser {
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
-        let blob = self
-            .keep(web_sys::Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).map_err(trouble)?);
+        let blob = self.keep(web_sys::Blob::new_with_u8_array_sequence(&viewing(bytes)).map_err(trouble)?);
         // A browser says that it had no room only when the Blob is read.
         if blob.size > SMALL {
             self.open(blob, blob.size - 1..blob.size)?.read(&mut [0]).await?;

@@ -4,7 +4,8 @@ import { acceptDrops } from "./shell/intake";
 import { complain, start } from "./state/drop";
 
 // The page as it came, before anything is drawn, is the copy to keep: it may fetch nothing, not even itself.
-const pristine = `<!doctype html>\n${document.documentElement.outerHTML}`;
+const original = document.documentElement.cloneNode(true) as HTMLElement;
+const pristine = () => `<!doctype html>\n${original.outerHTML}`;
 
 start().catch(complain);
 acceptDrops();

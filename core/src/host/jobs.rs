@@ -76,6 +76,7 @@ pub async fn work(host: &dyn Host, task: &[u8]) -> Result<Vec<u8>> {
             export::archive::Deflating,
             export::utf8::Transcoding,
             export::text::Printing,
+            export::typed::Encoding,
             reconcile::buckets::Hashing,
             reconcile::suspects::Gathering,
             reconcile::compare::Comparing,

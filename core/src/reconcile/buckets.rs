@@ -134,7 +134,7 @@ impl Job for Hashing {
             bytes: 0,
             last_record: 0,
         };
-        let (mut buckets, mut lines) = (vec![0u128; self.buckets], Lines::default());
+        let (mut buckets, mut lines) = (Buckets { sums: vec![0; self.buckets], hashes: Vec::new() }, Lines::default());
         let (mut records, mut ends) = (Vec::new(), Vec::new());
         for part in &self.parts {
             let (mut scan, mut labels) = (self.rows.scan(host, part), Writer::new(host));
@@ -143,8 +143,8 @@ impl Job for Hashing {
                 let mut waiting = |records: &mut Vec<u8>, ends: &mut Vec<usize>, lines: Option<&Lines>| {
                     let starts = [0].into_iter().chain(ends.iter().copied());
                     let singles = starts.zip(ends.iter()).map(|(start, &end)| &records[start..end]);
-                    sums.bytes += add(singles, &mut buckets, &mut labels.bytes);
-                    sums.bytes += lines.map_or(0, |lines| add(lines.iter(), &mut buckets, &mut labels.bytes));
+                    sums.bytes += buckets.add(singles, &mut labels.bytes);
+                    sums.bytes += lines.map_or(0, |lines| buckets.add(lines.iter(), &mut labels.bytes));
                     records.clear();
                     ends.clear();
                 };
@@ -169,21 +169,27 @@ impl Job for Hashing {
             }
             sums.labels.push(labels.finish().await?);
         }
-        sums.buckets = buckets.into_iter().flat_map(u128::to_le_bytes).collect();
+        sums.buckets = buckets.sums.into_iter().flat_map(u128::to_le_bytes).collect();
         Ok(sums)
     }
 }
 
-/// Adds each record's hash to its bucket, and notes which that is. It gives their size.
-#[inline(never)]
-fn add<'r>(records: impl Iterator<Item = &'r [u8]>, buckets: &mut [u128], labels: &mut Vec<u8>) -> u64 {
-    let mut size = 0;
-    for record in records {
-        let hash = xxh3_128(record);
-        let bucket = (hash >> 96) as usize & (buckets.len() - 1);
-        buckets[bucket] = buckets[bucket].wrapping_add(hash);
-        labels.extend_from_slice(&(bucket as u16).to_le_bytes());
-        size += record.len() as u64;
+struct Buckets {
+    sums: Vec<u128>,
+    hashes: Vec<u128>,
+}
+
+impl Buckets {
+    /// Adds each record's hash to its bucket, and notes which that is. It gives their size.
+    #[inline(never)]
+    fn add<'r>(&mut self, records: impl Iterator<Item = &'r [u8]>, labels: &mut Vec<u8>) -> u64 {
+        let (mut size, last) = (0, self.sums.len() - 1);
+        self.hashes.clear();
+        self.hashes.extend(records.inspect(|record| size += record.len() as u64).map(xxh3_128));
+        // The buckets outgrow the cache. A loop this short lets the processor wait for many of them at once.
+        let bucket = |hash: &u128| (hash >> 96) as usize & last;
+        self.hashes.iter().for_each(|hash| self.sums[bucket(hash)] = self.sums[bucket(hash)].wrapping_add(*hash));
+        labels.extend(self.hashes.iter().flat_map(|hash| (bucket(hash) as u16).to_le_bytes()));
+        size
     }
-    size
 }

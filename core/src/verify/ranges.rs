@@ -134,7 +134,8 @@ impl<W: Walk> Progress<'_, W> {
 /// Reads a whole file, and gives the final state and the parts that it was read in.
 pub async fn walk<W: Walk>(host: &dyn Host, walker: &W, state: W::State) -> Result<(W::State, Vec<Part>)> {
     let size = walker.blob().size;
-    let step = host.job_bytes(size);
+    // A walk holds little, and a browser takes milliseconds to open each range.
+    let step = 2 * host.job_bytes(size);
     let mut progress = Progress { host, walker, state, parts: Vec::new(), at: 0, step };
     progress.walk_to(if size > 2 * step { OPENING.min(step) } else { size }).await?;
     let mut worthwhile = true;

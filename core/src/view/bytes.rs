@@ -207,7 +207,7 @@ impl Run {
             } else {
                 part.extent
                     .end
-                    .min(part.extent.start + 3 * host.job_bytes(blob.size) + 2 * crate::limits::ROW_BYTES as u64)
+                    .min(part.extent.start + 6 * host.job_bytes(blob.size) + 2 * crate::limits::ROW_BYTES as u64)
             };
             let (mut input, mut cursor) =
                 (Input::again(host, blob, Extent { end, ..part.extent }), part.cursor.clone());

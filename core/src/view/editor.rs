@@ -16,6 +16,7 @@ use crate::{
         profile::{Overlaps, Profile},
     },
     report::data,
+    verify::fixed::settled_encoding,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -128,7 +129,7 @@ impl Run {
     /// A layout made from the file's data alone.
     pub async fn propose_layout(&self, host: &dyn Host, file: &str) -> Result<EditedLayout> {
         let (content, profile) = self.open_again(host, file).await?;
-        let draft = propose::layout(host, &content, encoding_of(&content, &profile, false)).await?;
+        let draft = propose::layout(host, &content, encoding_of(&content, &profile)).await?;
         Ok(EditedLayout { draft, proposed: true, editable: true })
     }
 
@@ -152,13 +153,18 @@ impl Run {
             "layout.md",
             lenient.to_markdown().as_bytes(),
             &Profile { overlaps: Some(Overlaps::Allow), ..profile.clone() },
-        );
-        let binary = loaded.as_ref().is_ok_and(|(layout, _)| layout.has_binary_fields());
-        let encoding = encoding_of(&content, loaded.as_ref().map_or(&profile, |(_, merged)| merged), binary);
+        )
+        .map(|(layout, merged)| (Arc::new(layout), merged));
+        let encoding = match &loaded {
+            Ok((layout, merged)) => settled_encoding(layout, merged, &content)
+                .filter(|encoding| encoding.can_be_cut())
+                .unwrap_or_else(|| content.head_sample().guess()),
+            Err(_) => encoding_of(&content, &profile),
+        };
         let mut preview = LayoutPreview { findings, encoding: encoding.into(), records: None, strays: Vec::new() };
         let tail = content.tail(host, TAIL).await?;
         let shape = loaded.ok().and_then(|(layout, merged)| {
-            Shape::probe(&Arc::new(layout), &merged, encoding, &content, &tail, &mut Vec::new()).ok()
+            Shape::probe(&layout, &merged, encoding, &content, &tail, &mut Vec::new()).ok()
         });
         let Some(shape) = shape else { return Ok(preview) };
         let (reader, mut cursor, mut kinds) =
@@ -199,9 +205,9 @@ impl Run {
     }
 }
 
-fn encoding_of(content: &Content, profile: &Profile, binary: bool) -> Encoding {
+fn encoding_of(content: &Content, profile: &Profile) -> Encoding {
     let guess =
-        || if guess::looks_ebcdic(&content.head, binary) { Encoding::CP037 } else { content.head_sample().guess() };
+        || if guess::looks_ebcdic(&content.head, false) { Encoding::CP037 } else { content.head_sample().guess() };
     profile.encoding().filter(|encoding| encoding.can_be_cut()).unwrap_or_else(guess)
 }
 

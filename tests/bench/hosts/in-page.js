@@ -41,8 +41,9 @@ export function instrument() {
     for (const path of paths ?? []) end = await make(path);
     // The task that showed the result is reported only after the next frame.
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    const during = tasks.filter((task) => task.startTime + task.duration > start);
-    return { seconds: (end - start) / 1000, task: Math.max(0, ...during.map((task) => task.duration)) };
+    // The browser lists the chosen files in the task that tells the page of them, before the page can run.
+    const lengths = tasks.map((task) => task.startTime + task.duration - Math.max(task.startTime, start));
+    return { seconds: (end - start) / 1000, task: Math.max(0, ...lengths) };
   }
 
   /** Called before the drop. The result is then awaited as `bench.timed`. */

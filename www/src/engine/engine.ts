@@ -6,6 +6,7 @@ export type * from "./wasm/core";
 
 /** Each worker holds tens of megabytes, and a disk feeds no more than this many. */
 const MOST_HELPERS = 6;
+const PROGRESS_MS = 250;
 
 export interface Progress {
   stage: Stage;
@@ -38,6 +39,8 @@ export class Engine {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private workers: Worker[] = [];
   private calls = 0;
+  private latest: Progress | null = null;
+  private drawing = 0;
 
   /** Asks the current call to give up at its next read. The session lives on. */
   interrupt() {
@@ -49,7 +52,7 @@ export class Engine {
     for (const worker of this.workers.splice(0)) worker.terminate();
     for (const call of this.waiting.values()) call.reject(why);
     this.waiting.clear();
-    this.progress.value = null;
+    this.report(null);
   }
 
   private call(method: string, values: unknown[]): Promise<unknown> {
@@ -75,16 +78,26 @@ export class Engine {
     for (const { port2 } of channels) spawn({ type: "help", lead: port2 }, [port2]);
   }
 
+  /** Each drawing takes time from the workers, so progress is shown a few times a second. */
+  private report(progress: Progress | null) {
+    this.latest = progress;
+    if (!progress) this.progress.value = null;
+    else if (!this.drawing) {
+      this.drawing = window.setTimeout(() => {
+        [this.drawing, this.progress.value] = [0, this.latest];
+      }, PROGRESS_MS);
+    }
+  }
+
   private hear(news: News) {
-    const progress = this.progress.peek();
     if (news.type === "crash") this.stop(new Error(news.message));
-    else if (news.type === "begin") this.progress.value = { ...news, done: 0, started: performance.now() };
+    else if (news.type === "begin") this.report({ ...news, done: 0, started: performance.now() });
     else if (news.type === "advance")
-      this.progress.value = progress && { ...progress, done: progress.done + news.bytes };
+      this.report(this.latest && { ...this.latest, done: this.latest.done + news.bytes });
     else {
       const call = this.waiting.get(news.id);
       this.waiting.delete(news.id);
-      this.progress.value = null;
+      this.report(null);
       if (news.type === "answer") call?.resolve(news.value);
       else call?.reject(news.message.endsWith("cancelled") ? new Cancelled() : new Error(news.message));
     }

@@ -1,5 +1,6 @@
 // Runs the core off the main thread. It is a classic worker, since a page on file:// can start no other kind.
 import { filesOf } from "../watch/folder";
+import { fromBase64 } from "./base64";
 import { describe, type FromHelper, type News, type Order, type ToHelper } from "./protocol";
 import init, { type Parcel, Session, work } from "./wasm/core";
 
@@ -41,7 +42,7 @@ const link: ConstructorParameters<typeof Session>[0] = {
   },
   advance(bytes) {
     unreported += bytes;
-    if (unreported > 4 << 20) {
+    if (unreported > 8 << 20) {
       tell({ type: "advance", bytes: unreported });
       unreported = 0;
     }
@@ -50,10 +51,7 @@ const link: ConstructorParameters<typeof Session>[0] = {
 };
 
 async function lead(core: string): Promise<Session> {
-  const binary = atob(core);
-  const packed = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) packed[at] = binary.charCodeAt(at);
-  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new Response(fromBase64(core)).body?.pipeThrough(new DecompressionStream("gzip"));
   const wasm = await new Response(unpacked).arrayBuffer();
   await init({ module_or_path: wasm });
   // On file:// a compiled module cannot cross to another worker. Chromium shares the code of equal bytes.

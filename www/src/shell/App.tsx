@@ -21,7 +21,7 @@ effect(() => {
   document.body.dataset.state = state();
 });
 
-export function App({ pristine }: { pristine: string }) {
+export function App({ pristine }: { pristine: () => string }) {
   const [found, file] = [results.value, shown.value];
   return (
     <div class={dragging.value ? "app dragging" : "app"}>

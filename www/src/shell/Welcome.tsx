@@ -20,7 +20,7 @@ function Sample({ name, label }: { name: string; label: string }) {
   );
 }
 
-export function Welcome({ pristine }: { pristine: string }) {
+export function Welcome({ pristine }: { pristine: () => string }) {
   const roles = [
     [
       t("Data", "데이터"),
@@ -78,7 +78,7 @@ export function Welcome({ pristine }: { pristine: string }) {
           "This page is one file, and works with the network off. ",
           "이 페이지는 파일 하나이며 네트워크 없이도 동작합니다. ",
         )}
-        <button type="button" class="link" data-action="keep" onClick={() => saveAs("tallyline.html", pristine)}>
+        <button type="button" class="link" data-action="keep" onClick={() => saveAs("tallyline.html", pristine())}>
           {t("Keep a copy", "사본 저장")}
         </button>
       </p>

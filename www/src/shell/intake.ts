@@ -1,5 +1,7 @@
 // Files from a drop, a file button or a sample, each with its path.
+
 import { signal } from "@preact/signals";
+import { fromBase64 } from "../engine/base64";
 import { add, clear, complain } from "../state/drop";
 
 export const dragging = signal(false);
@@ -49,9 +51,8 @@ export function addChosen(input: HTMLInputElement) {
 }
 
 export function openSample(name: string) {
-  const bytes = (base64: string) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   clear();
-  add((SAMPLES[name] ?? []).map(([path, base64]) => [path, new File([bytes(base64)], path)]));
+  add((SAMPLES[name] ?? []).map(([path, base64]) => [path, new File([fromBase64(base64)], path)]));
 }
 
 export function acceptDrops() {

@@ -4,13 +4,13 @@ mod package;
 mod parquet;
 mod xlsx;
 
-pub use parquet::parquet;
+pub use parquet::{Encoding, parquet};
 pub use xlsx::xlsx;
 
 use super::text::{PARENT, RECORD, ROW, distinct_names};
 use crate::{
     fields::{date::Date, decimal::Decimal},
-    table::{ColumnType, Row, Table},
+    table::{ColumnType, Row},
 };
 
 /// A cell as its column's type.
@@ -53,8 +53,8 @@ fn days(Date { year, month, day }: Date) -> i32 {
 }
 
 /// The columns that say where a row came from.
-fn origin_names(table: &Table) -> &'static [&'static str] {
-    &[ROW, RECORD, PARENT][..2 + usize::from(table.has_parent)]
+fn origin_names(has_parent: bool) -> &'static [&'static str] {
+    &[ROW, RECORD, PARENT][..2 + usize::from(has_parent)]
 }
 
 fn origin(row: &Row) -> [Option<u64>; 3] {

@@ -39,7 +39,8 @@ struct Sheets<'a> {
 
 pub async fn xlsx(host: &dyn Host, table: &Table) -> Result<Blob> {
     let (pipe, mut writer) = (Pipe::default(), Writer::new(host));
-    let (mut package, names, origin) = (Package::new(pipe.clone()), distinct_names(&table.rows), origin_names(table));
+    let (mut package, names, origin) =
+        (Package::new(pipe.clone()), distinct_names(&table.rows), origin_names(table.has_parent));
     let room = COLUMNS - origin.len();
     for first in (0..names.len().max(1)).step_by(room) {
         let columns = first..names.len().min(first + room);
@@ -80,7 +81,7 @@ impl Sheets<'_> {
     fn start(&mut self) -> io::Result<()> {
         self.package.start_sheet()?;
         let own = self.table.columns()[self.columns.clone()].iter().map(|column| Some(&column.kind));
-        let kinds = origin_names(self.table).iter().map(|_| None).chain(own);
+        let kinds = origin_names(self.table.has_parent).iter().map(|_| None).chain(own);
         // A number or a date that does not fit its column shows as ####.
         let width = |(((name, _), kind), at): ((&(&str, String), Option<&ColumnType>), usize)| {
             let least = if matches!(kind, None | Some(ColumnType::Date(_))) { 12 } else { 19 };

@@ -8,7 +8,7 @@ phrases! {
     fn ng(why, rest) "{why} {rest}" "{why} {rest}";
     fn reconciled(rest, target) "{rest} Reconciles with {target}." "{rest} {target}와(과) 대사 일치.";
     fn count_failed(count) "{count} failed" "실패 {count}";
-    fn count_ng(count) "{count} not reconciled" "대사 불일치 {count}";
+    fn count_ng(count) "{count} NG in reconciliation" "대사 불일치 {count}";
     fn count_waiting(count) "{count} waiting" "대기 {count}";
     fn count_unverified(count) "{count} unverified" "미검증 {count}";
     fn count_passed(count) "{count} passed" "통과 {count}";

@@ -17,9 +17,10 @@ use std::sync::Arc;
 
 const ENOUGH_BYTES: usize = 4096;
 
-/// The encoding that needs no guess from `chardetng`: the stated one, or EBCDIC.
-pub fn settled(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> Option<Encoding> {
-    profile.encoding().or_else(|| is_ebcdic(layout, profile, content).then_some(Encoding::CP037))
+/// The encoding that needs no sample of the whole file: the stated one, EBCDIC, or that of text among binary fields.
+pub fn settled_encoding(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> Option<Encoding> {
+    let known = profile.encoding().or_else(|| is_ebcdic(layout, profile, content).then_some(Encoding::CP037));
+    known.or_else(|| layout.has_binary_fields().then(|| among_binary(layout, profile, content)))
 }
 
 fn is_ebcdic(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> bool {
@@ -38,7 +39,7 @@ fn is_ebcdic(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> bool
 }
 
 /// `chardetng`'s guess for a file whose other bytes are no text.
-pub fn among_binary(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> Encoding {
+fn among_binary(layout: &Arc<Layout>, profile: &Profile, content: &Content) -> Encoding {
     let mut sample = Sample::default();
     each_text(layout, profile, content, Encoding::UTF_8, false, |field| {
         sample.take(field, true);

@@ -11,6 +11,7 @@ mod rules;
 mod values;
 mod walker;
 
+pub use encoding::settled_encoding;
 pub use figures::{Trouble, compute};
 pub use resemblance::resemblance;
 pub use walker::Walker;
@@ -43,10 +44,7 @@ pub async fn verify(
     content
         .widen_head(host, 3 * layout.longest() + profile.records().skip_start.unwrap_or(0).min(1 << 24) as usize)
         .await?;
-    let mut settled = encoding::settled(layout, profile, content);
-    if settled.is_none() && layout.has_binary_fields() {
-        settled = Some(encoding::among_binary(layout, profile, content));
-    }
+    let settled = settled_encoding(layout, profile, content);
     let mut verified = in_encoding(host, content, settled, async |content, encoding| {
         as_meant(layout, profile, async |layout, profile| read(host, content, layout, profile, encoding).await).await
     })

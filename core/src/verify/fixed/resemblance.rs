@@ -62,7 +62,7 @@ fn is_filled(field: &Field, bytes: &[u8], space: u8) -> bool {
 
 /// How many characters of a file's first records a layout confirms, or 0 if that could be chance.
 pub fn resemblance(head: &Content, layout: &Arc<Layout>, profile: &Profile) -> usize {
-    let encoding = encoding::settled(layout, profile, head).unwrap_or_else(|| head.head_sample().guess());
+    let encoding = encoding::settled_encoding(layout, profile, head).unwrap_or_else(|| head.head_sample().guess());
     match confirmed(head, layout, profile, encoding) {
         // A file that was converted after it was padded still fits by characters.
         0 if head.head_sample().may_be_utf8() => {
