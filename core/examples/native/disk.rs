@@ -1,13 +1,15 @@
 //! A host over files and threads. What the core asks it to keep goes to unnamed temporary files.
 
+use super::scratch::{self, Kept, Scratch, lock};
 use std::{
+    cell::Cell,
     collections::VecDeque,
     fs::{File, Metadata},
     io::{self, Read, Seek, SeekFrom, Write},
     ops::Range,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering},
     },
     thread,
@@ -23,8 +25,9 @@ const MOST_THREADS: usize = 8;
 pub struct Disk {
     scratch_folder: PathBuf,
     blobs: Mutex<Vec<Vec<Piece>>>,
-    /// Scratch files that no thread is writing to.
-    idle: Mutex<Vec<Arc<Mutex<File>>>>,
+    /// For what is stored outside any run of tasks, and for the run under way.
+    own: Mutex<Scratch>,
+    shared: Mutex<Scratch>,
     in_memory: AtomicUsize,
 }
 
@@ -38,8 +41,7 @@ struct Piece {
 enum Place {
     /// A listed file, with its size and time then.
     Input(Arc<PathBuf>, Stamp),
-    Scratch(Arc<Mutex<File>>),
-    Memory(Arc<[u8]>),
+    Stored(scratch::Shared),
 }
 
 type Stamp = (u64, Option<SystemTime>);
@@ -48,8 +50,9 @@ fn stamp(metadata: &Metadata) -> Stamp {
     (metadata.len(), metadata.modified().ok())
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+thread_local! {
+    /// The task that this thread is on.
+    static TASK: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 fn no_room(error: io::Error) -> Error {
@@ -61,7 +64,8 @@ impl Disk {
         Disk {
             scratch_folder: scratch_folder.to_owned(),
             blobs: Mutex::default(),
-            idle: Mutex::default(),
+            own: Mutex::new(Scratch::new(scratch_folder)),
+            shared: Mutex::new(Scratch::new(scratch_folder)),
             in_memory: AtomicUsize::new(0),
         }
     }
@@ -75,17 +79,33 @@ impl Disk {
     /// Writes out a blob that the core made.
     pub fn copy(&self, blob: Blob, to: &mut File) -> io::Result<()> {
         for Piece { place, range } in self.pieces(blob) {
-            let mut copy = |mut from: &File| {
-                from.seek(SeekFrom::Start(range.start))
-                    .and_then(|_| io::copy(&mut from.take(range.end - range.start), to))
+            let mut copy = |mut from: &File, start: u64| {
+                from.seek(SeekFrom::Start(start)).and_then(|_| io::copy(&mut from.take(range.end), to)).map(drop)
             };
             match place {
-                Place::Input(path, _) => _ = copy(&File::open(&*path)?)?,
-                Place::Scratch(file) => _ = copy(&lock(&file))?,
-                Place::Memory(bytes) => to.write_all(&bytes)?,
+                Place::Input(path, _) => copy(&File::open(&*path)?, 0)?,
+                Place::Stored(kept) => match &*lock(&kept) {
+                    Kept::Disk(file, start) => copy(&lock(file), *start)?,
+                    Kept::Memory(bytes) => to.write_all(bytes)?,
+                },
             }
         }
         Ok(())
+    }
+
+    /// Gives a blob a name without copying it, if it is the whole of a temporary file that is complete.
+    pub fn link(&self, blob: Blob, path: &Path) -> io::Result<()> {
+        let (mut whole, mut size) = (None, 0);
+        let follows = self.pieces(blob).into_iter().all(|Piece { place, range }| {
+            let Place::Stored(kept) = place else { return false };
+            let Kept::Disk(file, start) = &*lock(&kept) else { return false };
+            size += range.end;
+            Arc::ptr_eq(whole.get_or_insert_with(|| file.clone()), file) && start + range.end == size
+        });
+        match whole.as_deref().map(lock) {
+            Some(file) if follows && file.metadata()?.len() == size => scratch::name(&file, path),
+            _ => Err(io::ErrorKind::Unsupported.into()),
+        }
     }
 
     fn keep(&self, pieces: Vec<Piece>) -> Blob {
@@ -97,19 +117,6 @@ impl Disk {
 
     fn pieces(&self, blob: Blob) -> Vec<Piece> {
         lock(&self.blobs).get(blob.id as usize).cloned().unwrap_or_default()
-    }
-
-    fn spill(&self, bytes: &[u8]) -> io::Result<Piece> {
-        let idle = lock(&self.idle).pop();
-        let shared = idle
-            .map_or_else(|| tempfile::tempfile_in(&self.scratch_folder).map(|file| Arc::new(Mutex::new(file))), Ok)?;
-        let start = {
-            let mut file = lock(&shared);
-            let start = file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes).map(|()| start)?
-        };
-        lock(&self.idle).push(shared.clone());
-        Ok(Piece { place: Place::Scratch(shared), range: start..start + bytes.len() as u64 })
     }
 }
 
@@ -124,14 +131,18 @@ impl Source for Reader {
         let Some(Piece { place, range }) = self.pieces.front_mut() else { return Ok(0) };
         let room = (range.end - range.start).min(buffer.len() as u64) as usize;
         let buffer = &mut buffer[..room];
-        let mut read = |mut file: &File| file.seek(SeekFrom::Start(range.start)).and_then(|_| file.read(buffer));
+        let mut read = |mut file: &File, start: u64| {
+            file.seek(SeekFrom::Start(start + range.start)).and_then(|_| file.read(buffer))
+        };
         let count = match place {
-            Place::Scratch(file) => read(&lock(file)).map_err(no_room)?,
-            Place::Memory(bytes) => (&bytes[range.start as usize..]).read(buffer).map_err(no_room)?,
+            Place::Stored(kept) => match &*lock(kept) {
+                Kept::Disk(file, start) => read(&lock(file), *start).map_err(no_room)?,
+                Kept::Memory(bytes) => (&bytes[range.start as usize..]).read(buffer).map_err(no_room)?,
+            },
             Place::Input(path, listed) => {
                 let unreadable = |error: io::Error| Error::Unreadable(error.to_string());
                 let file = self.input.take().map_or_else(|| File::open(&**path), Ok).map_err(unreadable)?;
-                let count = read(&file).map_err(unreadable)?;
+                let count = read(&file, 0).map_err(unreadable)?;
                 if stamp(&file.metadata().map_err(unreadable)?) != *listed {
                     return Err(Error::Changed);
                 }
@@ -163,11 +174,14 @@ impl Host for Disk {
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
         let fits = |held: usize| Some(held + bytes.len()).filter(|&held| held <= MEMORY && bytes.len() <= 1 << 20);
-        let piece = match self.in_memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits) {
-            Ok(_) => Piece { place: Place::Memory(bytes.into()), range: 0..bytes.len() as u64 },
-            Err(_) => self.spill(bytes).map_err(no_room)?,
+        let mut scratch = lock(if TASK.get().is_some() { &self.shared } else { &self.own });
+        // A large output's short last piece belongs with the rest of it.
+        let follows = TASK.get().is_some() && scratch.is_used();
+        let kept = match !follows && self.in_memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).is_ok() {
+            true => Arc::new(Mutex::new(Kept::Memory(bytes.to_vec()))),
+            false => scratch.store(TASK.get().unwrap_or(0), bytes).map_err(no_room)?,
         };
-        Ok(self.keep(vec![piece]))
+        Ok(self.keep(vec![Piece { place: Place::Stored(kept), range: 0..bytes.len() as u64 }]))
     }
 
     fn join(&self, pieces: &[Blob]) -> Result<Blob> {
@@ -183,14 +197,18 @@ impl Host for Disk {
         let (queue, answers) = (Mutex::new(tasks.into_iter().enumerate()), Mutex::new(Vec::new()));
         let serve = || {
             while let Some((at, task)) = { lock(&queue).next() } {
+                TASK.set(Some(at));
                 let answer = pollster::block_on(work(self, &task.bytes));
-                lock(&answers).push((at, answer));
+                TASK.set(None);
+                let laid = lock(&self.shared).finish(at).map_err(no_room);
+                lock(&answers).push((at, laid.and(answer)));
             }
         };
         thread::scope(|scope| {
             (1..threads).for_each(|_| _ = scope.spawn(serve));
             serve();
         });
+        *lock(&self.shared) = Scratch::new(&self.scratch_folder);
         let mut answers = std::mem::take(&mut *lock(&answers));
         answers.sort_by_key(|(at, _)| *at);
         answers.into_iter().map(|(_, answer)| answer).collect()

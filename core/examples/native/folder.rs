@@ -59,6 +59,9 @@ pub fn write(disk: &Disk, output: &Path, tree: &Tree) -> io::Result<()> {
         let write = || {
             let folder = path.parent().unwrap_or(output);
             fs::create_dir_all(folder)?;
+            if let Ok(linked) = tempfile::Builder::new().make_in(folder, |path| disk.link(*blob, path)) {
+                return linked.persist(&path).map_err(|error| error.error);
+            }
             let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
             disk.copy(*blob, file.as_file_mut())?;
             file.persist(&path).map(drop).map_err(|error| error.error)

@@ -3,4 +3,5 @@
 pub mod disk;
 pub mod folder;
 pub mod inbox;
+mod scratch;
 pub mod watch;

@@ -153,6 +153,14 @@ fn print_rows(found: Visit, own: usize, width: Option<usize>, delimiter: u8, lin
         Visit::Row(row) => return print(row, out),
         Visit::Batch(batch) => batch,
     };
+    if let Some(staged) = batch.staged_lines(own > 2) {
+        for (number, [record, rest]) in (batch.number..).zip(staged) {
+            [itoa::Buffer::new().format(number).as_bytes(), b",", record, rest, b"\n"]
+                .iter()
+                .for_each(|text| out.extend_from_slice(text));
+        }
+        return;
+    }
     let (start, width) = (out.len(), width.unwrap_or(batch.row(0, |row| row.width())));
     lines.start(batch.count);
     for at in 0..own {

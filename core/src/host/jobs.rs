@@ -2,6 +2,7 @@
 
 use super::{Blob, Error, Host, Result};
 use serde::{Serialize, de::DeserializeOwned};
+use std::pin::Pin;
 
 /// A job for a host to pass to [`work`] on any thread or worker.
 pub struct Task {
@@ -56,9 +57,13 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
-pub async fn answer<J: Job>(host: &dyn Host, job: &[u8]) -> Result<Vec<u8>> {
-    let job: J = postcard::from_bytes(job).map_err(garbled)?;
-    postcard::to_allocvec(&Box::pin(job.run(host)).await).map_err(garbled)
+/// Each job's code stays a function of its own, so that a browser compiles only those that run.
+#[inline(never)]
+pub fn answer<'a, J: Job>(host: &'a dyn Host, job: &'a [u8]) -> Pin<Box<dyn Future<Output = Result<Vec<u8>>> + 'a>> {
+    Box::pin(async move {
+        let job: J = postcard::from_bytes(job).map_err(garbled)?;
+        postcard::to_allocvec(&job.run(host).await).map_err(garbled)
+    })
 }
 
 /// Does one [`Task`] and gives its answer for [`Host::run`].

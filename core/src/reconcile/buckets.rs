@@ -158,7 +158,7 @@ impl Job for Hashing {
                     Visit::Batch(batch) => {
                         sums.amount.merge(self.speller.spell_batch(batch, &mut lines, &mut sums.spelling, self.amount));
                         waiting(&mut records, &mut ends, Some(&lines));
-                        sums.last_record = batch.record + batch.count as u64 - 1;
+                        sums.last_record = batch.row(batch.count - 1, |row| row.record);
                     }
                 };
                 if !scan.next_batches(visit).await? {

@@ -17,8 +17,8 @@ use crate::{
 use wide::u8x16;
 
 pub struct Batch<'a> {
-    /// Those of its first row.
-    pub record: u64,
+    /// Those of its first row. Staged rows have records of their own.
+    pub(super) record: u64,
     pub number: u64,
     pub count: usize,
     pub(super) cells: Cells<'a>,
@@ -37,6 +37,7 @@ pub(super) enum Cells<'a> {
         bytes: &'a [u8],
         spans: &'a [Span],
         width: usize,
+        staged: bool,
     },
 }
 
@@ -56,8 +57,9 @@ impl Batch<'_> {
                 let record = &streak.record(at);
                 visit(&row(Record { reader: streak.reader, record, mapping, counts }))
             }
-            Cells::Text { codec, bytes, spans, width } => {
-                visit(&row(Text { codec, bytes, spans: &spans[at * width..][..width], parent: None }))
+            Cells::Text { codec, bytes, spans, width, staged } => {
+                let row = row(Text { codec, bytes, spans: &spans[at * width..][..width], parent: None });
+                visit(&if staged { row.unstaged() } else { row })
             }
         }
     }
@@ -109,7 +111,10 @@ impl Batch<'_> {
         mut keeps: impl FnMut(&[u8; 32], usize) -> bool,
         plain: Plain,
     ) {
-        let Cells::Text { codec, bytes, spans, width } = self.cells else { return lines.add_each(after, plain) };
+        let Cells::Text { codec, bytes, spans, width, staged } = self.cells else {
+            return lines.add_each(after, plain);
+        };
+        let column = column + if staged { 2 } else { 0 };
         let copy = |at: usize, room: &mut [u8; 32]| {
             let Span { start, end } = spans[at * width + column];
             let (lane, length) = (bytes[start as usize..].first_chunk()?, (end - start) as usize);
@@ -163,6 +168,13 @@ impl Batch<'_> {
             number.read(&streak.onward(at, places.start)[..places.len()], encoding).ok()?.inspect(|&it| sum.add(it));
         }
         Some(sum)
+    }
+
+    /// Staged rows as CSV with no quotes: each one's record, and then all from the comma before its parent or its values.
+    pub fn staged_lines(&self, with_parent: bool) -> Option<impl Iterator<Item = [&[u8]; 2]>> {
+        let Cells::Text { bytes, spans, width, staged: true, .. } = self.cells else { return None };
+        let rest = move |row: &[Span]| Span { start: row[usize::from(!with_parent)].end, end: row[width - 1].end };
+        Some(spans.chunks(width).take(self.count).map(move |row| [row[0].of(bytes), rest(row).of(bytes)]))
     }
 
     /// Whether its cells are a layout's fields, and not delimited text.

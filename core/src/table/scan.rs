@@ -27,6 +27,14 @@ pub(super) enum Cells<'a> {
 }
 
 impl Row<'_> {
+    /// Takes a staged row's record and parent from its first two cells.
+    #[inline(always)]
+    pub(super) fn unstaged(self) -> Self {
+        let Cells::Text { codec, bytes, spans: [first, second, spans @ ..], .. } = self.cells else { return self };
+        let [record, parent] = [first, second].map(|span| digits(span.of(bytes), b'0').unwrap_or(0) as u64);
+        Row { record, cells: Cells::Text { codec, bytes, spans, parent: Some(parent).filter(|&row| row > 0) }, ..self }
+    }
+
     /// Appends a cell as UTF-8. One that cannot be read, which only a failed file has, is shown as it is stored.
     #[inline(always)]
     pub fn put(&self, column: usize, out: &mut Vec<u8>) {
@@ -182,11 +190,12 @@ impl Scan<'_> {
                 window = window.skip(size);
             },
             Source::Text { dialect, splitter, codec, staged, held } => loop {
-                let (codec, width) = (codec.as_ref(), dialect.names.len());
-                if !*staged && window.offset > dialect.start.max(dialect.top) {
+                let (codec, width) = (codec.as_ref(), dialect.names.len() + if *staged { 2 } else { 0 });
+                if window.offset > dialect.start.max(dialect.top) {
                     let (size, count) = splitter.plain_rows(window, width, STREAK, BATCHED_BYTES, held);
                     if count > 0 {
-                        let cells = batch::Cells::Text { codec, bytes: window.bytes, spans: held, width };
+                        let cells =
+                            batch::Cells::Text { codec, bytes: window.bytes, spans: held, width, staged: *staged };
                         visit(Visit::Batch(&Batch {
                             record: cursor.records + 1,
                             number: *number + 1,
@@ -206,14 +215,10 @@ impl Scan<'_> {
                 cursor.records += 1;
                 if !row.empty && window.offset >= dialect.start {
                     *number += 1;
-                    let ((bytes, mut spans), mut record, mut parent) =
-                        (splitter.cells(&row, window.bytes), cursor.records, None);
-                    if *staged && let [first, second, rest @ ..] = spans {
-                        let [own, above] = [first, second].map(|span| digits(span.of(bytes), b'0').unwrap_or(0) as u64);
-                        (record, parent, spans) = (own, Some(above).filter(|&row| row > 0), rest);
-                    }
-                    let cells = Cells::Text { codec, bytes, spans, parent };
-                    visit(Visit::Row(&Row { record, number: *number, cells, placed }));
+                    let (bytes, spans) = splitter.cells(&row, window.bytes);
+                    let cells = Cells::Text { codec, bytes, spans, parent: None };
+                    let row = Row { record: cursor.records, number: *number, cells, placed };
+                    visit(Visit::Row(&if *staged { row.unstaged() } else { row }));
                 }
                 window = window.skip(row.next);
             },

@@ -95,7 +95,7 @@ pub struct Claims<'a> {
 impl<'a> Claims<'a> {
     pub fn read(text: &str, data_file: &'a str, ignored: &'a [String], is_flag: bool) -> Self {
         let mut claims =
-            Claims { all: Vec::new(), subject: None, data_file, ignored, is_flag, moments: Moments::new() };
+            Claims { all: Vec::new(), subject: None, data_file, ignored, is_flag, moments: Moments::default() };
         let (mut headings, elements) = (Vec::<&str>::new(), xml_as_lines(text));
         let text = elements.as_deref().unwrap_or(text);
         let lines = text

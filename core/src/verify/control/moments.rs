@@ -2,15 +2,17 @@
 
 use crate::fields::{date::Date, decimal::Decimal};
 use regex_lite::Regex;
+use std::cell::OnceCell;
 
 /// What stands for a date or time that has been taken out of a line.
 pub const TAKEN: &str = "@";
 
 /// Finds the dates and times that are spelled with words or spaces.
-pub struct Moments(Regex);
+#[derive(Default)]
+pub struct Moments(OnceCell<Regex>);
 
 impl Moments {
-    pub fn new() -> Moments {
+    fn pattern() -> Regex {
         let month = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|\
             oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
         let weekday = r"(?:\b(?:mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs|rsday|urday)?\b,? +)?";
@@ -27,12 +29,16 @@ impl Moments {
             r"\d\d? *[시時](?: *\d\d? *[분分])?(?: *\d\d? *[초秒])?".to_owned(),
             format!(r"\b(?:{year}-?\d\d-?\d\dt)?{time}"),
         ];
-        Moments(Regex::new(&format!("(?i){}", forms.join("|"))).expect("the pattern is valid"))
+        Regex::new(&format!("(?i){}", forms.join("|"))).expect("the pattern is valid")
     }
 
     /// The text with `TAKEN` for each of them.
     pub fn take_out(&self, text: &str) -> String {
-        self.0.replace_all(text, format!(" {TAKEN} ")).into_owned()
+        // Building the pattern takes longer than checking a small file, and most flags are empty.
+        if !text.contains(|c: char| c.is_ascii_digit()) {
+            return text.to_owned();
+        }
+        self.0.get_or_init(Self::pattern).replace_all(text, format!(" {TAKEN} ")).into_owned()
     }
 }
 
