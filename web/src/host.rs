@@ -69,6 +69,8 @@ pub struct Browser {
     prefetched: RefCell<HashMap<u64, Promise>>,
     prefetched_bytes: Cell<u64>,
     free: Cell<u64>,
+    /// A read of the latest large Blob. A browser says that it had no room only when the Blob is read.
+    unsettled: Cell<Option<Promise>>,
 }
 
 fn describe(error: &JsValue) -> String {
@@ -79,6 +81,10 @@ fn trouble(error: JsValue) -> Error {
     Error::Host(describe(&error))
 }
 
+fn no_room(error: JsValue) -> Error {
+    Error::Host(format!("the browser is out of space for temporary data ({})", describe(&error)))
+}
+
 impl Browser {
     pub fn new(link: Link) -> Self {
         Browser {
@@ -87,6 +93,7 @@ impl Browser {
             prefetched: RefCell::default(),
             prefetched_bytes: Cell::new(0),
             free: Cell::new(0),
+            unsettled: Cell::new(None),
         }
     }
 
@@ -118,6 +125,12 @@ impl Browser {
         self.blobs.borrow().get(&blob.id).cloned().ok_or_else(|| Error::Unknown(format!("blob {}", blob.id)))
     }
 
+    /// Waits until the browser has all that was stored.
+    pub async fn settle(&self) -> Result<()> {
+        let Some(read) = self.unsettled.take() else { return Ok(()) };
+        JsFuture::from(read).await.map(drop).map_err(no_room)
+    }
+
     fn pack(&self, bytes: &[u8], ids: Vec<u64>, free: u64) -> Parcel {
         let blobs =
             ids.iter().map(|id| self.blobs.borrow().get(id).cloned().map(JsValue::from).unwrap_or_default()).collect();
@@ -137,6 +150,7 @@ pub async fn work(link: Link, #[wasm_bindgen(unchecked_param_type = "Parcel")] t
     let first = task.free;
     host.free.set(first);
     let answer = tallyline::host::work(&host, &host.unpack(task)).await?;
+    host.settle().await?;
     let made = host.blobs.borrow().keys().copied().filter(|&id| id >= first).collect();
     to_js(&host.pack(&answer, made, 0))
 }
@@ -185,7 +199,7 @@ impl Source for Reader<'_> {
                     "it may have changed or moved since it was dropped ({})",
                     describe(&error)
                 )),
-                false => Error::Host(format!("the browser is out of space for temporary data ({})", describe(&error))),
+                false => no_room(error),
             })?;
             self.left.start += u64::from(bytes.length());
             if !self.link.advance(bytes.length() as usize) {
@@ -226,9 +240,12 @@ impl Host for Browser {
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
         let blob = self.keep(web_sys::Blob::new_with_u8_array_sequence(&viewing(bytes)).map_err(trouble)?);
-        // A browser says that it had no room only when the Blob is read.
         if blob.size > SMALL {
-            self.open(blob, blob.size - 1..blob.size)?.read(&mut [0]).await?;
+            // Work goes on while the browser takes one Blob, but no more than one.
+            self.settle().await?;
+            let last = self.get(blob)?.slice_with_i32(-1).map_err(trouble)?.array_buffer();
+            _ = Promise::all_settled(&Array::of1(&last));
+            self.unsettled.set(Some(last));
         }
         Ok(blob)
     }

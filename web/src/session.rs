@@ -93,7 +93,9 @@ impl Session {
         let empty = (self.host.fresh(), Vec::new());
         ((self.host, self.files), self.run) = (std::mem::replace(&mut self.next, empty), None);
         let request = Request { files: self.files.clone(), today: today()?, anyway, edits, saved };
-        self.run = Some(tallyline::check(&self.host, &request).await?);
+        let run = tallyline::check(&self.host, &request).await?;
+        self.host.settle().await?;
+        self.run = Some(run);
         self.tell()
     }
 
@@ -122,6 +124,7 @@ impl Session {
         let (host, run) = self.parts()?;
         let blob =
             if path == "all" { run.zip(host, &OutputKind::DEFAULT).await? } else { run.make(host, &path).await? };
+        host.settle().await?;
         Ok(host.get(blob)?)
     }
 

@@ -64,8 +64,8 @@ impl Disk {
         Disk {
             scratch_folder: scratch_folder.to_owned(),
             blobs: Mutex::default(),
-            own: Mutex::new(Scratch::new(scratch_folder)),
-            shared: Mutex::new(Scratch::new(scratch_folder)),
+            own: Mutex::new(Scratch::new(scratch_folder, 1)),
+            shared: Mutex::new(Scratch::new(scratch_folder, 1)),
             in_memory: AtomicUsize::new(0),
         }
     }
@@ -173,13 +173,14 @@ impl Host for Disk {
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
-        let fits = |held: usize| Some(held + bytes.len()).filter(|&held| held <= MEMORY && bytes.len() <= 1 << 20);
-        let mut scratch = lock(if TASK.get().is_some() { &self.shared } else { &self.own });
-        // A large output's short last piece belongs with the rest of it.
-        let follows = TASK.get().is_some() && scratch.is_used();
-        let kept = match !follows && self.in_memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).is_ok() {
-            true => Arc::new(Mutex::new(Kept::Memory(bytes.to_vec()))),
-            false => scratch.store(TASK.get().unwrap_or(0), bytes).map_err(no_room)?,
+        let fits =
+            |held: usize| Some(held + bytes.len()).filter(|&held| held <= MEMORY && bytes.len() <= scratch::SMALL);
+        let kept = match TASK.get() {
+            Some(task) => lock(&self.shared).store(task, bytes).map_err(no_room)?,
+            None if self.in_memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).is_ok() => {
+                Arc::new(Mutex::new(Kept::Memory(bytes.to_vec())))
+            }
+            None => lock(&self.own).store(0, bytes).map_err(no_room)?,
         };
         Ok(self.keep(vec![Piece { place: Place::Stored(kept), range: 0..bytes.len() as u64 }]))
     }
@@ -194,6 +195,7 @@ impl Host for Disk {
 
     async fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(tasks.len());
+        *lock(&self.shared) = Scratch::new(&self.scratch_folder, threads);
         let (queue, answers) = (Mutex::new(tasks.into_iter().enumerate()), Mutex::new(Vec::new()));
         let serve = || {
             while let Some((at, task)) = { lock(&queue).next() } {
@@ -208,9 +210,13 @@ impl Host for Disk {
             (1..threads).for_each(|_| _ = scope.spawn(serve));
             serve();
         });
-        *lock(&self.shared) = Scratch::new(&self.scratch_folder);
         let mut answers = std::mem::take(&mut *lock(&answers));
         answers.sort_by_key(|(at, _)| *at);
         answers.into_iter().map(|(_, answer)| answer).collect()
+    }
+
+    /// A range costs nothing to open here, and a smaller job holds less while it waits for its turn.
+    fn job_bytes(&self, file_size: u64) -> u64 {
+        (file_size / 32).clamp(1 << 19, 8 << 20)
     }
 }

@@ -9,8 +9,10 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-/// What tasks may hold while they wait for their turn.
-const HELD_BYTES: usize = 48 << 20;
+/// What each thread's tasks may hold while they wait for their turn.
+const HELD_BYTES: usize = 24 << 20;
+/// No more than this is worth a file.
+pub const SMALL: usize = 1 << 20;
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -28,30 +30,35 @@ pub type Shared = Arc<Mutex<Kept>>;
 pub struct Scratch {
     folder: PathBuf,
     file: Option<Arc<Mutex<File>>>,
+    /// What has had its turn but is too little for a file, and its size.
+    early: (Vec<Shared>, usize),
     /// The first task that has not finished.
     turn: usize,
     /// What later tasks hold, and whether they have finished.
     later: BTreeMap<usize, (Vec<Shared>, bool)>,
-    held: usize,
+    /// How many more bytes they may hold.
+    room: usize,
 }
 
 impl Scratch {
-    pub fn new(folder: &Path) -> Self {
-        Scratch { folder: folder.to_owned(), file: None, turn: 0, later: BTreeMap::new(), held: 0 }
-    }
-
-    pub fn is_used(&self) -> bool {
-        self.file.is_some() || self.held > 0
+    pub fn new(folder: &Path, threads: usize) -> Self {
+        let (early, later) = Default::default();
+        Scratch { folder: folder.to_owned(), file: None, early, turn: 0, later, room: threads * HELD_BYTES }
     }
 
     pub fn store(&mut self, task: usize, bytes: &[u8]) -> io::Result<Shared> {
-        if task <= self.turn || self.held + bytes.len() > HELD_BYTES {
-            return Ok(Arc::new(Mutex::new(self.append(bytes)?)));
+        let in_memory = || Arc::new(Mutex::new(Kept::Memory(bytes.to_vec())));
+        if task > self.turn && bytes.len() <= self.room {
+            let kept = in_memory();
+            self.later.entry(task).or_default().0.push(kept.clone());
+            self.room -= bytes.len();
+            Ok(kept)
+        } else if self.file.is_none() && bytes.len() <= SMALL {
+            let kept = in_memory();
+            self.lay(kept.clone()).map(|()| kept)
+        } else {
+            Ok(Arc::new(Mutex::new(append(self.file()?, bytes)?)))
         }
-        let kept = Arc::new(Mutex::new(Kept::Memory(bytes.to_vec())));
-        self.later.entry(task).or_default().0.push(kept.clone());
-        self.held += bytes.len();
-        Ok(kept)
     }
 
     /// Passes the turn on, and lays down what those who now have it were holding.
@@ -59,11 +66,8 @@ impl Scratch {
         self.later.entry(task).or_default().1 = true;
         while let Some((held, finished)) = self.later.remove(&self.turn) {
             for kept in held {
-                let mut kept = lock(&kept);
-                if let Kept::Memory(bytes) = &*kept {
-                    self.held -= bytes.len();
-                    *kept = self.append(bytes)?;
-                }
+                self.room += lock(&kept).held().len();
+                self.lay(kept)?;
             }
             if !finished {
                 break;
@@ -73,15 +77,36 @@ impl Scratch {
         Ok(())
     }
 
-    fn append(&mut self, bytes: &[u8]) -> io::Result<Kept> {
-        let shared = match &mut self.file {
-            Some(shared) => shared,
+    fn lay(&mut self, kept: Shared) -> io::Result<()> {
+        self.early.1 += lock(&kept).held().len();
+        self.early.0.push(kept);
+        if self.file.is_some() || self.early.1 > SMALL { self.file().map(drop) } else { Ok(()) }
+    }
+
+    /// The file, with all that came early written to it.
+    fn file(&mut self) -> io::Result<&Arc<Mutex<File>>> {
+        let file = match &mut self.file {
+            Some(file) => file,
             none => none.insert(Arc::new(Mutex::new(tempfile::tempfile_in(&self.folder)?))),
         };
-        let mut file = lock(shared);
-        let start = file.seek(SeekFrom::End(0))?;
-        file.write_all(bytes).map(|()| Kept::Disk(shared.clone(), start))
+        for kept in std::mem::take(&mut self.early).0 {
+            let mut kept = lock(&kept);
+            *kept = append(file, kept.held())?;
+        }
+        Ok(file)
     }
+}
+
+impl Kept {
+    fn held(&self) -> &[u8] {
+        if let Kept::Memory(bytes) = self { bytes } else { &[] }
+    }
+}
+
+fn append(shared: &Arc<Mutex<File>>, bytes: &[u8]) -> io::Result<Kept> {
+    let mut file = lock(shared);
+    let start = file.seek(SeekFrom::End(0))?;
+    file.write_all(bytes).map(|()| Kept::Disk(shared.clone(), start))
 }
 
 /// Gives a temporary file a name, where the system can.

@@ -21,7 +21,7 @@ use std::{ops::Range, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Small enough for the viewer to scan one for a row.
-const PART_BYTES: u64 = 2 << 20;
+const PART_BYTES: u64 = 3 << 20;
 const DECIMALS: &[u8] = b".000000000000000000000000000000000000000";
 
 #[derive(Clone, Copy)]

@@ -39,6 +39,7 @@ export class Engine {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private workers: Worker[] = [];
   private calls = 0;
+  private startHelpers = () => {};
   private latest: Progress | null = null;
   private drawing = 0;
 
@@ -67,7 +68,7 @@ export class Engine {
   private start() {
     const spawn = (order: Order, ports: MessagePort[]) => {
       const worker = new Worker(this.script);
-      worker.onmessage = (event: MessageEvent<News>) => this.hear(event.data);
+      worker.onmessage = (event: MessageEvent<News>) => this.workers.includes(worker) && this.hear(event.data);
       worker.postMessage(order, ports);
       this.workers.push(worker);
     };
@@ -75,7 +76,10 @@ export class Engine {
     const channels = Array.from({ length: count }, () => new MessageChannel());
     const helpers = channels.map((channel) => channel.port1);
     spawn({ type: "lead", core: document.getElementById("core")?.textContent ?? "", helpers }, helpers);
-    for (const { port2 } of channels) spawn({ type: "help", lead: port2 }, [port2]);
+    // The helpers start once the lead has, so that it is ready sooner.
+    this.startHelpers = () => {
+      for (const { port2 } of channels) spawn({ type: "help", lead: port2 }, [port2]);
+    };
   }
 
   /** Each drawing takes time from the workers, so progress is shown a few times a second. */
@@ -91,6 +95,7 @@ export class Engine {
 
   private hear(news: News) {
     if (news.type === "crash") this.stop(new Error(news.message));
+    else if (news.type === "started") this.startHelpers();
     else if (news.type === "begin") this.report({ ...news, done: 0, started: performance.now() });
     else if (news.type === "advance")
       this.report(this.latest && { ...this.latest, done: this.latest.done + news.bytes });

@@ -12,9 +12,12 @@ let cancelled = false;
 let unreported = 0;
 let lastBegin = 0;
 let helpers: MessagePort[] = [];
+/** Sends the core to the helpers, which waits until the first call has been answered or needs them. */
+let share: (() => void) | undefined;
 
 const link: ConstructorParameters<typeof Session>[0] = {
   async run(tasks) {
+    share?.();
     const answers: Parcel[] = [];
     const queue = tasks.entries();
     const serve = async (helper: MessagePort) => {
@@ -55,7 +58,11 @@ async function lead(core: string): Promise<Session> {
   const wasm = await new Response(unpacked).arrayBuffer();
   await init({ module_or_path: wasm });
   // On file:// a compiled module cannot cross to another worker. Chromium shares the code of equal bytes.
-  for (const helper of helpers) helper.postMessage({ wasm } satisfies ToHelper);
+  share = () => {
+    for (const helper of helpers) helper.postMessage({ wasm } satisfies ToHelper);
+    share = undefined;
+    tell({ type: "started" });
+  };
   return new Session(link);
 }
 
@@ -88,6 +95,7 @@ async function call(id: number, method: string, values: unknown[]) {
   } catch (error) {
     tell({ type: "error", id, message: describe(error) });
   }
+  share?.();
 }
 
 addEventListener("message", ({ data: order }: MessageEvent<Order>) => {

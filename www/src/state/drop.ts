@@ -2,10 +2,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import { Cancelled, core, engine, type Results, type Rule, type Setup } from "../engine/engine";
 import { describe } from "../engine/protocol";
+import { rehearse } from "../engine/rehearse";
 import { saved } from "./saved";
 
 /** Up to this size, an edit is checked as soon as the typing pauses. */
 const QUICK_BYTES = 32 << 20;
+const IDLE_MS = 300;
 
 /** Files handed to the worker in one task. The browser looks each one up on disk as it crosses. */
 const HANDFUL = 64;
@@ -54,6 +56,7 @@ export function complain(error: unknown) {
 export async function start() {
   rules.value = await core.rules();
   if (work.value === "starting") work.value = null;
+  setTimeout(() => files.value.size === 0 && rehearse(), IDLE_MS);
 }
 
 function abandon() {
