@@ -172,19 +172,22 @@ impl Reader<'_> {
         if let Some(whole) = self.whole.take() {
             return Ok(Uint8Array::new(&JsFuture::from(whole).await?).subarray(start as u32, end as u32));
         }
-        let Some(stream) = &self.stream else {
-            let slice = self.blob.slice_with_f64_and_f64(start as f64, end.min(start + u64::from(CHUNK)) as f64)?;
-            return Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await?));
-        };
-        let buffer = self
-            .held
-            .take()
-            .map_or_else(|| Uint8Array::new_with_length(CHUNK), |(used, _)| Uint8Array::new(&used.buffer()));
-        // Without a least size, each read gives only what has come so far, and costs as much.
-        let options = js_sys::Object::new();
-        Reflect::set(&options, &"min".into(), &((end - start).min(CHUNK.into()) as u32).into())?;
-        let read = JsFuture::from(stream.unchecked_ref::<Filling>().read(&buffer, &options)).await?;
-        Ok(Reflect::get(&read, &"value".into())?.dyn_into().unwrap_or_else(|_| Uint8Array::new_with_length(0)))
+        if let Some(stream) = &self.stream {
+            let fresh = || Uint8Array::new_with_length(CHUNK);
+            let buffer = self.held.take().map_or_else(fresh, |(used, _)| Uint8Array::new(&used.buffer()));
+            // Without a least size, each read gives only what has come so far, and costs as much.
+            let options = js_sys::Object::new();
+            Reflect::set(&options, &"min".into(), &((end - start).min(CHUNK.into()) as u32).into())?;
+            if let Ok(read) = JsFuture::from(stream.unchecked_ref::<Filling>().read(&buffer, &options)).await {
+                return Ok(Reflect::get(&read, &"value".into())?
+                    .dyn_into()
+                    .unwrap_or_else(|_| Uint8Array::new_with_length(0)));
+            }
+            // A stream does not say why it failed, and a plain read does.
+            self.stream = None;
+        }
+        let slice = self.blob.slice_with_f64_and_f64(start as f64, end.min(start + u64::from(CHUNK)) as f64)?;
+        Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await?))
     }
 }
 

@@ -85,7 +85,7 @@ export class Engine {
   /** Each drawing takes time from the workers, so progress is shown a few times a second. */
   private report(progress: Progress | null) {
     this.latest = progress;
-    if (!progress) this.progress.value = null;
+    if (!progress?.done) this.progress.value = progress;
     else if (!this.drawing) {
       this.drawing = window.setTimeout(() => {
         [this.drawing, this.progress.value] = [0, this.latest];
