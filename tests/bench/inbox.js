@@ -26,13 +26,14 @@ function inbox(count, keep) {
   return { ...drop, files: { ...Object.fromEntries(files), "tallyline.toml": PROFILE } };
 }
 
-/** No file has a flag, so each must be listed as waiting and stay where it is. */
+/** No file has a flag, so each must be named or counted as waiting and stay where it is. */
 export const unflagged = {
   drop: (count) => inbox(count, (name) => !name.endsWith(".ok")),
   once(drop) {
     const ran = pass(drop, 3);
-    const waiting = [...ran.stdout.matchAll(/^waiting\s+(\S+)/gm)].map(([, name]) => name);
-    assert.deepEqual(waiting.sort(), Object.keys(drop.want).sort());
+    const named = new Set([...ran.stdout.matchAll(/^waiting\s+(\S+\.dat)/gm)].map(([, name]) => name));
+    const more = Number(ran.stdout.match(/^waiting\s+and (\d+) more/m)?.[1] ?? 0);
+    assert.equal([...named].filter((name) => name in drop.want).length + more, Object.keys(drop.want).length);
     const left = fs.readdirSync(ran.folder).filter((name) => name !== ".tallyline");
     assert.deepEqual(left.sort(), Object.keys(drop.files).sort());
     return ran;

@@ -11,7 +11,7 @@ use std::{
 };
 use tallyline::{
     OutputKind,
-    watch::{Pass, WaitingFile, Watcher},
+    watch::{Pass, Watcher},
 };
 
 /// Gives the exit status. With `once` it looks twice, takes all that is ready and gives the folder up.
@@ -32,7 +32,7 @@ pub fn watch(folder: &Path, kinds: &[OutputKind], once: bool) -> Result<u8, Box<
         let alarms = status.alarms.iter().filter(|it| if once && it.lasting { is_last } else { !it.acknowledged });
         let (keys, mut lines): (Vec<_>, Vec<_>) = alarms.map(|alarm| (alarm.key.clone(), alarm.line())).unzip();
         lines.extend(status.taken.iter().map(|entry| entry.line()));
-        lines.extend(status.waiting.iter().filter(|_| is_last).map(WaitingFile::line));
+        lines.extend(status.waiting_lines().filter(|_| is_last));
         if lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}")).is_ok() {
             watcher.acknowledge(&keys);
         }

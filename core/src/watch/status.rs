@@ -99,10 +99,13 @@ impl JournalEntry {
     }
 }
 
-impl WaitingFile {
-    /// For a log.
-    pub fn line(&self) -> String {
-        printable(&format!("{:<10}  {}  {}", Verdict::Waiting.word(), self.name, self.why.en))
+impl WatchStatus {
+    /// For a log: the files that wait, and how many of them are not named.
+    pub fn waiting_lines(&self) -> impl Iterator<Item = String> {
+        let named = self.waiting.iter().map(|file| format!("{}  {}", file.name, file.why.en));
+        let more = Some(self.waiting_count - self.waiting.len()).filter(|&more| more > 0);
+        let lines = named.chain(more.map(|more| format!("and {more} more")));
+        lines.map(|line| printable(&format!("{:<10}  {line}", Verdict::Waiting.word())))
     }
 }
 
