@@ -121,3 +121,35 @@ pub fn name(file: &File, path: &Path) -> io::Result<()> {
 pub fn name(_: &File, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Read;
+
+    /// Stores the pieces in the order given, each filled with its task's number, and gives where each came to lie.
+    fn lay_down(steps: &[(usize, usize)]) -> Vec<u64> {
+        let mut scratch = Scratch::new(&std::env::temp_dir(), 1);
+        let mut store = |&(task, size): &(usize, usize)| scratch.store(task, &vec![task as u8; size]).unwrap();
+        let stored: Vec<Shared> = steps.iter().map(&mut store).collect();
+        (0..3).rev().for_each(|task| scratch.finish(task).unwrap());
+        let place = |(kept, &(task, size)): (&Shared, &(usize, usize))| {
+            let Kept::Disk(file, start) = &*lock(kept) else { panic!("task {task} is still in memory") };
+            let (mut file, mut bytes) = (lock(file), vec![0; size]);
+            file.seek(SeekFrom::Start(*start)).and_then(|_| file.read_exact(&mut bytes)).unwrap();
+            assert!(bytes == vec![task as u8; size]);
+            *start
+        };
+        stored.iter().zip(steps).map(place).collect()
+    }
+
+    #[test]
+    fn pieces_lie_in_the_order_of_their_tasks() {
+        assert_eq!(lay_down(&[(2, 5), (0, 3), (1, SMALL), (1, 4)]), [SMALL as u64 + 7, 0, 3, SMALL as u64 + 3]);
+    }
+
+    #[test]
+    fn a_piece_too_large_to_hold_is_kept_out_of_turn() {
+        assert_eq!(lay_down(&[(1, HELD_BYTES + 1), (0, 3)]), [0, HELD_BYTES as u64 + 1]);
+    }
+}
