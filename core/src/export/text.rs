@@ -6,7 +6,7 @@ use crate::{
         scan::{self, Block},
     },
     host::{Blob, Host, Job, Result, Writer, run_jobs},
-    table::{Column, ColumnType, Lines, Row, Rows, Table, Visit},
+    table::{Column, ColumnType, Lines, Origin, Row, Rows, Table, Visit},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, sync::Arc};
@@ -82,6 +82,10 @@ pub async fn print(host: &dyn Host, rows: &Arc<Rows>, parts: &[Part], style: Sty
         let own = [ROW, RECORD, PARENT].into_iter().take(2 + usize::from(parent));
         spreadsheet_line(&mut heading, own.map(str::to_owned).chain(distinct_names(rows)));
     }
+    // A nested table's staged lines are its CSV already.
+    if matches!((&rows.origin, style), (Origin::Staged(_), Style::Csv { parent: true })) {
+        return host.join(&[host.store(&heading).await?, rows.blob()]);
+    }
     let pieces =
         run_jobs(host, parts.iter().map(|part| Printing { rows: rows.clone(), part: part.clone(), style })).await?;
     super::assemble(host, heading, pieces).await
@@ -151,20 +155,12 @@ fn print_rows(found: Visit, own: usize, width: Option<usize>, delimiter: u8, lin
     };
     let batch = match found {
         Visit::Row(row) => return print(row, out),
-        Visit::Batch(batch) => batch,
+        Visit::Batch(batch) if batch.is_unbroken() => batch,
+        Visit::Batch(batch) => return (0..batch.count).for_each(|at| batch.row(at, |row| print(row, out))),
     };
-    if let Some(staged) = batch.staged_lines(own > 2) {
-        for (number, [record, rest]) in (batch.number..).zip(staged) {
-            [itoa::Buffer::new().format(number).as_bytes(), b",", record, rest, b"\n"]
-                .iter()
-                .for_each(|text| out.extend_from_slice(text));
-        }
-        return;
-    }
     let (start, width) = (out.len(), width.unwrap_or(batch.row(0, |row| row.width())));
     lines.start(batch.count);
     for at in 0..own {
-        // A batch's rows follow one another and share a parent.
         let (first, step) = (batch.row(0, |row| origin(row, at)), u64::from(at < 2));
         let spell = |line: usize, room: &mut [u8; 24]| {
             let Some(first) = first else { return Some(0) };

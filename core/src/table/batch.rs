@@ -114,7 +114,7 @@ impl Batch<'_> {
         let Cells::Text { codec, bytes, spans, width, staged } = self.cells else {
             return lines.add_each(after, plain);
         };
-        let column = column + if staged { 2 } else { 0 };
+        let column = column + if staged { super::STAGED_CELLS } else { 0 };
         let copy = |at: usize, room: &mut [u8; 32]| {
             let Span { start, end } = spans[at * width + column];
             let (lane, length) = (bytes[start as usize..].first_chunk()?, (end - start) as usize);
@@ -170,11 +170,9 @@ impl Batch<'_> {
         Some(sum)
     }
 
-    /// Staged rows as CSV with no quotes: each one's record, and then all from the comma before its parent or its values.
-    pub fn staged_lines(&self, with_parent: bool) -> Option<impl Iterator<Item = [&[u8]; 2]>> {
-        let Cells::Text { bytes, spans, width, staged: true, .. } = self.cells else { return None };
-        let rest = move |row: &[Span]| Span { start: row[usize::from(!with_parent)].end, end: row[width - 1].end };
-        Some(spans.chunks(width).take(self.count).map(move |row| [row[0].of(bytes), rest(row).of(bytes)]))
+    /// Whether each row's record is the one after that of the row before, and all have one parent.
+    pub fn is_unbroken(&self) -> bool {
+        !matches!(self.cells, Cells::Text { staged: true, .. })
     }
 
     /// Whether its cells are a layout's fields, and not delimited text.

@@ -83,9 +83,12 @@ pub enum Origin {
         beside: Vec<String>,
     },
     Delimited(Arc<Dialect>),
-    /// CSV that the core wrote for a format of its own. Each line starts with the row's record and its parent's row.
+    /// CSV that the core wrote for a format of its own. Each line starts with `STAGED_CELLS` numbers.
     Staged(Arc<Dialect>),
 }
+
+/// A staged row's number, its record and its parent's row, just as a nested table's CSV has them.
+pub const STAGED_CELLS: usize = 3;
 
 /// Where a kind of record has a table's columns.
 #[derive(Debug, Serialize, Deserialize)]

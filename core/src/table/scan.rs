@@ -27,10 +27,10 @@ pub(super) enum Cells<'a> {
 }
 
 impl Row<'_> {
-    /// Takes a staged row's record and parent from its first two cells.
+    /// Takes a staged row's record and parent from its first cells.
     #[inline(always)]
     pub(super) fn unstaged(self) -> Self {
-        let Cells::Text { codec, bytes, spans: [first, second, spans @ ..], .. } = self.cells else { return self };
+        let Cells::Text { codec, bytes, spans: [_, first, second, spans @ ..], .. } = self.cells else { return self };
         let [record, parent] = [first, second].map(|span| digits(span.of(bytes), b'0').unwrap_or(0) as u64);
         Row { record, cells: Cells::Text { codec, bytes, spans, parent: Some(parent).filter(|&row| row > 0) }, ..self }
     }
@@ -190,7 +190,8 @@ impl Scan<'_> {
                 window = window.skip(size);
             },
             Source::Text { dialect, splitter, codec, staged, held } => loop {
-                let (codec, width) = (codec.as_ref(), dialect.names.len() + if *staged { 2 } else { 0 });
+                let (codec, width) =
+                    (codec.as_ref(), dialect.names.len() + if *staged { super::STAGED_CELLS } else { 0 });
                 if window.offset > dialect.start.max(dialect.top) {
                     let (size, count) = splitter.plain_rows(window, width, STREAK, BATCHED_BYTES, held);
                     if count > 0 {

@@ -186,8 +186,10 @@ impl Job for Filtering {
             let visit = |row: &Row| {
                 if self.filter.column < columns && test.passes(row, self.filter.column) {
                     count += 1;
-                    out.extend_from_slice(itoa::Buffer::new().format(row.record).as_bytes());
-                    out.push(b',');
+                    for number in [row.number, row.record] {
+                        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                        out.push(b',');
+                    }
                     for column in 0..columns {
                         out.push(b',');
                         let start = out.len();

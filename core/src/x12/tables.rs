@@ -15,7 +15,7 @@ use crate::{
         scan,
     },
     host::{Extent, Host, Result, Writer},
-    table::{Column, ColumnType, Origin, Rows, Table},
+    table::{Column, ColumnType, Origin, Rows, STAGED_CELLS, Table},
 };
 use std::{ops::Range, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
@@ -121,6 +121,15 @@ fn put_count(count: u64, out: &mut Vec<u8>) {
     if count > 0 {
         out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
     }
+}
+
+#[inline(always)]
+fn put_origin(numbers: [u64; STAGED_CELLS], out: &mut Vec<u8>) {
+    for number in numbers {
+        put_count(number, out);
+        out.push(b',');
+    }
+    out.pop();
 }
 
 impl Held {
@@ -236,9 +245,7 @@ impl<'a> Tables<'a> {
             if (start..start + width).all(|element| segment.get(element).is_empty()) {
                 continue;
             }
-            put_count(segment.place.record, out);
-            out.push(b',');
-            put_count(parent.map_or(0, |node| self.held[node].row()), out);
+            put_origin([*count + 1, segment.place.record, parent.map_or(0, |node| self.held[node].row())], out);
             for pick in picks.iter() {
                 out.push(b',');
                 match pick {
@@ -263,9 +270,7 @@ impl<'a> Tables<'a> {
         self.held[node].values.extend_from_slice(&[0; 32]);
         let Staged { parent, cells, count, writer, .. } = &mut self.tables[table];
         let out = &mut writer.bytes;
-        put_count(record, out);
-        out.push(b',');
-        put_count(parent.map_or(0, |node| self.held[node].row()), out);
+        put_origin([*count + 1, record, parent.map_or(0, |node| self.held[node].row())], out);
         let start = out.len();
         for cell in &self.cells[cells.clone()] {
             out.push(b',');
