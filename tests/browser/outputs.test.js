@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { test } from "node:test";
 import { NAME, orders } from "./orders.js";
 import {
@@ -13,6 +14,7 @@ import {
   fixture,
   native,
   open,
+  read,
   report,
   show,
   state,
@@ -147,4 +149,12 @@ test("names and values that look like markup or paths stay text in the page, the
   await paper.setContent(String(tree["report.html"]));
   assert.equal(await paper.locator("img").count(), 0);
   assert((await paper.innerText("body")).includes(`${tag}.dat`));
+});
+
+test("the archive of a file that several workers share is the native host's, byte for byte", async (t) => {
+  const [page, paths, archive] = [await open(t), orders(120_000), `archive/20260914/${NAME}.gz`];
+  await page.setInputFiles("[data-action=open]", paths);
+  await state(page, "done");
+  const { tree } = native(read(dirname(paths[0])), "--outputs", "archive");
+  assert((await download(page, archive)).equals(tree[archive]));
 });

@@ -214,9 +214,4 @@ impl Host for Disk {
         answers.sort_by_key(|(at, _)| *at);
         answers.into_iter().map(|(_, answer)| answer).collect()
     }
-
-    /// A range costs nothing to open here, and a smaller job holds less while it waits for its turn.
-    fn job_bytes(&self, file_size: u64) -> u64 {
-        (file_size / 32).clamp(1 << 19, 8 << 20)
-    }
 }

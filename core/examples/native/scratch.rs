@@ -10,7 +10,7 @@ use std::{
 };
 
 /// What each thread's tasks may hold while they wait for their turn.
-const HELD_BYTES: usize = 24 << 20;
+const HELD_BYTES: usize = 48 << 20;
 /// No more than this is worth a file.
 pub const SMALL: usize = 1 << 20;
 

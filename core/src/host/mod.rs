@@ -129,7 +129,7 @@ pub trait Host {
     /// Says that a pass over about this many bytes of a file begins.
     fn begin(&self, _stage: Stage, _file: &str, _bytes: u64) {}
 
-    /// About how many bytes of a file one job should take. Results never depend on it.
+    /// About how many bytes of a file one job should take. Only the packing of an archive depends on it.
     fn job_bytes(&self, file_size: u64) -> u64 {
         job_bytes(file_size)
     }
