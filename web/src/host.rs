@@ -69,8 +69,6 @@ pub struct Browser {
     prefetched: RefCell<HashMap<u64, Promise>>,
     prefetched_bytes: Cell<u64>,
     free: Cell<u64>,
-    /// A read of the latest large Blob. A browser says that it had no room only when the Blob is read.
-    unsettled: Cell<Option<Promise>>,
 }
 
 fn describe(error: &JsValue) -> String {
@@ -93,7 +91,6 @@ impl Browser {
             prefetched: RefCell::default(),
             prefetched_bytes: Cell::new(0),
             free: Cell::new(0),
-            unsettled: Cell::new(None),
         }
     }
 
@@ -125,12 +122,6 @@ impl Browser {
         self.blobs.borrow().get(&blob.id).cloned().ok_or_else(|| Error::Unknown(format!("blob {}", blob.id)))
     }
 
-    /// Waits until the browser has all that was stored.
-    pub async fn settle(&self) -> Result<()> {
-        let Some(read) = self.unsettled.take() else { return Ok(()) };
-        JsFuture::from(read).await.map(drop).map_err(no_room)
-    }
-
     fn pack(&self, bytes: &[u8], ids: Vec<u64>, free: u64) -> Parcel {
         let blobs =
             ids.iter().map(|id| self.blobs.borrow().get(id).cloned().map(JsValue::from).unwrap_or_default()).collect();
@@ -150,7 +141,6 @@ pub async fn work(link: Link, #[wasm_bindgen(unchecked_param_type = "Parcel")] t
     let first = task.free;
     host.free.set(first);
     let answer = tallyline::host::work(&host, &host.unpack(task)).await?;
-    host.settle().await?;
     let made = host.blobs.borrow().keys().copied().filter(|&id| id >= first).collect();
     to_js(&host.pack(&answer, made, 0))
 }
@@ -226,10 +216,29 @@ impl Drop for Reader<'_> {
     }
 }
 
-#[async_trait(?Send)]
-impl Host for Browser {
-    fn open(&self, blob: Blob, range: Range<u64>) -> Result<Box<dyn Source + '_>> {
-        let (whole, blob) = (self.prefetched.borrow().get(&blob.id).cloned(), self.get(blob)?);
+thread_local! {
+    /// Kept for the next piece, since fresh memory costs more than the copy into it.
+    static SPARE: Cell<Option<Uint8Array>> = const { Cell::new(None) };
+}
+
+async fn streamed(bytes: &[u8]) -> std::result::Result<web_sys::Blob, JsValue> {
+    let length = bytes.len() as u32;
+    let spare = SPARE.take().filter(|spare| spare.length() >= length);
+    let spare = spare.unwrap_or_else(|| Uint8Array::new_with_length(length.next_multiple_of(CHUNK)));
+    let (piece, source) = (spare.subarray(0, length), js_sys::Object::new());
+    piece.copy_from(bytes);
+    let start = Closure::once_into_js(move |stream: web_sys::ReadableStreamDefaultController| {
+        stream.enqueue_with_chunk(&piece).and_then(|()| stream.close())
+    });
+    Reflect::set(&source, &"start".into(), &start)?;
+    let stream = web_sys::ReadableStream::new_with_underlying_source(&source)?;
+    let blob = JsFuture::from(web_sys::Response::new_with_opt_readable_stream(Some(&stream))?.blob()?).await?;
+    SPARE.set(Some(spare));
+    Ok(blob.unchecked_into())
+}
+
+impl Browser {
+    fn reader(&self, blob: web_sys::Blob, range: Range<u64>, whole: Option<Promise>) -> Reader<'_> {
         let stream = || {
             let options = ReadableStreamGetReaderOptions::new();
             options.set_mode(ReadableStreamReaderMode::Byob);
@@ -238,19 +247,32 @@ impl Host for Browser {
             get_reader.call1(&stream, &options).ok().map(JsCast::unchecked_into)
         };
         let stream = (range.end - range.start > 2 * SMALL).then(stream).flatten();
-        Ok(Box::new(Reader { link: &self.link, blob, left: range, whole, stream, held: None }))
+        Reader { link: &self.link, blob, left: range, whole, stream, held: None }
+    }
+}
+
+#[async_trait(?Send)]
+impl Host for Browser {
+    fn open(&self, blob: Blob, range: Range<u64>) -> Result<Box<dyn Source + '_>> {
+        let whole = self.prefetched.borrow().get(&blob.id).cloned();
+        Ok(Box::new(self.reader(self.get(blob)?, range, whole)))
+    }
+
+    async fn gather(&self, ranges: &[(Blob, Range<u64>)], bytes: &mut Vec<u8>) -> Result<()> {
+        let slice = |(blob, range): &(Blob, Range<u64>)| {
+            self.get(*blob)?.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(trouble)
+        };
+        let slices = ranges.iter().map(slice).collect::<Result<Array>>()?;
+        let size = ranges.iter().map(|(_, range)| range.end - range.start).sum();
+        let joined = web_sys::Blob::new_with_blob_sequence(&slices).map_err(trouble)?;
+        self.reader(joined, 0..size, None).append(size, bytes).await
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {
-        let blob = self.keep(web_sys::Blob::new_with_u8_array_sequence(&viewing(bytes)).map_err(trouble)?);
-        if blob.size > SMALL {
-            // Work goes on while the browser takes one Blob, but no more than one.
-            self.settle().await?;
-            let last = self.get(blob)?.slice_with_i32(-1).map_err(trouble)?.array_buffer();
-            _ = Promise::all_settled(&Array::of1(&last));
-            self.unsettled.set(Some(last));
-        }
-        Ok(blob)
+        Ok(self.keep(match bytes.len() as u64 {
+            ..=SMALL => web_sys::Blob::new_with_u8_array_sequence(&viewing(bytes)).map_err(trouble)?,
+            _ => streamed(bytes).await.map_err(no_room)?,
+        }))
     }
 
     fn join(&self, pieces: &[Blob]) -> Result<Blob> {

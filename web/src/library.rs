@@ -26,7 +26,6 @@ impl Session {
         for (path, blob) in run.tree(host, kinds.as_deref().unwrap_or(&OutputKind::DEFAULT), &|_| None).await?.files {
             files.set(&path.into(), &host.get(blob)?.into());
         }
-        host.settle().await?;
         Ok(files.into())
     }
 }

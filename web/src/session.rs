@@ -94,7 +94,6 @@ impl Session {
         ((self.host, self.files), self.run) = (std::mem::replace(&mut self.next, empty), None);
         let request = Request { files: self.files.clone(), today: today()?, anyway, edits, saved };
         let run = tallyline::check(&self.host, &request).await?;
-        self.host.settle().await?;
         self.run = Some(run);
         self.tell()
     }
@@ -124,7 +123,6 @@ impl Session {
         let (host, run) = self.parts()?;
         let blob =
             if path == "all" { run.zip(host, &OutputKind::DEFAULT).await? } else { run.make(host, &path).await? };
-        host.settle().await?;
         Ok(host.get(blob)?)
     }
 

@@ -84,6 +84,45 @@ pub fn append(out: &mut Vec<u8>, bytes: &[u8], length: usize) {
     }
 }
 
+/// Writes `bytes` over the start of `out`. Two lanes that overlap beat a call to `memcpy`, most of all in a browser.
+#[inline(always)]
+pub fn copy(out: &mut [u8], bytes: &[u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(out: &mut [u8], bytes: &[u8]) {
+        let last = bytes.len() - N;
+        out[..N].copy_from_slice(&bytes[..N]);
+        out[last..][..N].copy_from_slice(&bytes[last..][..N]);
+    }
+    let out = &mut out[..bytes.len()];
+    match bytes.len() {
+        8..16 => ends::<8>(out, bytes),
+        16..32 => ends::<16>(out, bytes),
+        4..8 => ends::<4>(out, bytes),
+        2..4 => ends::<2>(out, bytes),
+        1 => out[0] = bytes[0],
+        _ => out.copy_from_slice(bytes),
+    }
+}
+
+/// Appends all of `bytes`, which are likely to be a short record or key, in the same way.
+#[inline(always)]
+pub fn extend(out: &mut Vec<u8>, bytes: &[u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
+        let (last, start) = (bytes.len() - N, out.len());
+        out.extend_from_slice(&bytes[..N]);
+        out.truncate(start + last);
+        out.extend_from_slice(&bytes[last..][..N]);
+    }
+    match bytes.len() {
+        32..=64 => ends::<32>(out, bytes),
+        65..=128 => ends::<64>(out, bytes),
+        16..32 => ends::<16>(out, bytes),
+        8..16 => ends::<8>(out, bytes),
+        _ => out.extend_from_slice(bytes),
+    }
+}
+
 /// The length of the first `length` bytes without their trailing spaces, and whether they are ASCII.
 #[inline(always)]
 pub fn unpadded(bytes: &[u8], length: usize, space: u8) -> (usize, bool) {

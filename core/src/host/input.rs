@@ -178,24 +178,11 @@ impl<'h> Input<'h> {
 
 /// A range of a blob, whole. The caller bounds its size.
 pub async fn read(host: &dyn Host, blob: Blob, range: Range<u64>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    read_into(host, blob, range, &mut bytes).await.map(|()| bytes)
-}
-
-/// The same, appended to `bytes`.
-pub async fn read_into(host: &dyn Host, blob: Blob, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {
-    let (range, mut filled) = (range.start..range.end.min(blob.size), bytes.len());
+    let (range, mut bytes) = (range.start..range.end.min(blob.size), Vec::new());
     if !range.is_empty() {
-        bytes.resize(filled + (range.end - range.start) as usize, 0);
-        let mut source = host.open(blob, range)?;
-        while filled < bytes.len() {
-            match source.read(&mut bytes[filled..]).await? {
-                0 => return Err(Error::Changed),
-                count => filled += count,
-            }
-        }
+        host.open(blob, range.clone())?.append(range.end - range.start, &mut bytes).await?;
     }
-    Ok(())
+    Ok(bytes)
 }
 
 pub async fn read_all(host: &dyn Host, blob: Blob) -> Result<Vec<u8>> {

@@ -5,7 +5,7 @@ mod jobs;
 mod memory;
 mod writer;
 
-pub(crate) use input::{Extent, Input, Window, read, read_all, read_into};
+pub(crate) use input::{Extent, Input, Window, read, read_all};
 pub(crate) use jobs::{Job, answer, batches, dispatch, run_jobs};
 pub use jobs::{Task, work};
 pub use memory::Memory;
@@ -106,6 +106,19 @@ pub enum Stage {
 pub trait Source {
     /// Copies the next bytes into `buffer`, as many as is convenient. Zero means that there are no more.
     async fn read(&mut self, buffer: &mut [u8]) -> Result<usize>;
+
+    /// Appends the next `count` bytes, which must be there.
+    async fn append(&mut self, count: u64, bytes: &mut Vec<u8>) -> Result<()> {
+        let mut filled = bytes.len();
+        bytes.resize(filled + count as usize, 0);
+        while filled < bytes.len() {
+            match self.read(&mut bytes[filled..]).await? {
+                0 => return Err(Error::Changed),
+                count => filled += count,
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What the core needs from the program around it. No method decides anything.
@@ -113,6 +126,14 @@ pub trait Source {
 pub trait Host {
     /// Opens a range of a blob. The range is never empty and never passes the blob's size.
     fn open(&self, blob: Blob, range: Range<u64>) -> Result<Box<dyn Source + '_>>;
+
+    /// Appends ranges of stored blobs to `bytes`. A host that is slow to open each can take them all at once.
+    async fn gather(&self, ranges: &[(Blob, Range<u64>)], bytes: &mut Vec<u8>) -> Result<()> {
+        for (blob, range) in ranges {
+            self.open(*blob, range.clone())?.append(range.end - range.start, bytes).await?;
+        }
+        Ok(())
+    }
 
     /// Keeps a few megabytes at most, out of memory if it can.
     async fn store(&self, bytes: &[u8]) -> Result<Blob>;

@@ -1,6 +1,6 @@
 //! Deals entries into partitions that each fit in memory, through blobs that the host keeps.
 
-use crate::host::{Blob, Host, Result, read_into};
+use crate::host::{Blob, Host, Result};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -143,9 +143,6 @@ impl Partition {
 
     pub async fn load(&self, host: &dyn Host) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.size() as usize);
-        for (blob, range) in &self.0 {
-            read_into(host, *blob, range.clone(), &mut bytes).await?;
-        }
-        Ok(bytes)
+        host.gather(&self.0, &mut bytes).await.map(|()| bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! Takes in a checked file: where its records are, and how long the statements find them.
 
 use super::{
-    check_alone, jobs,
+    jobs,
     program::{self, Program},
     read::{self, Read},
     recipe::{Length, Outlet, Recipe},
@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{
     fields::encoding::Encoding,
-    findings::{Finding, catalogue::reformat as say},
+    findings::catalogue::reformat as say,
     frame::{
         Part,
         content::Content,
         fixed::{Framing, Shape},
     },
-    host::{Attempt, Error, Host, Result},
-    plan::{Format, profile::Profile},
+    host::{Attempt, Host, Result},
+    plan::profile::Profile,
     run::Checked,
     verify::Body,
     write::framer::Framer,
@@ -40,30 +40,17 @@ impl Intake {
         Intake { source, parts, longest: None, laid_out, original }
     }
 
-    pub async fn of(host: &dyn Host, file: &Checked, text: &str, profile: &Profile) -> Attempt<Intake> {
+    pub fn of(file: &Checked) -> Attempt<Intake> {
         let content = file.content.as_ref().ok_or_else(say::not_records)?;
-        match (&file.verified.body, &file.plan.format) {
-            (Body::Fixed(shape, parts), _) => {
-                Ok(Intake::new(Source::Records(shape.clone()), parts.clone(), content, true))
+        let intake = |source, parts: &[Part], laid_out| Intake::new(source, parts.to_vec(), content, laid_out);
+        Ok(match &file.verified.body {
+            Body::Fixed(shape, parts) => intake(Source::Records(shape.clone()), parts, true),
+            Body::Delimited(dialect, parts) => intake(Source::Rows(dialect.clone()), parts, false),
+            Body::Plain(shape, parts, longest) => {
+                Intake { longest: Some(*longest), ..intake(Source::Records(shape.clone()), parts, false) }
             }
-            (Body::Delimited(dialect, parts), _) => {
-                Ok(Intake::new(Source::Rows(dialect.clone()), parts.clone(), content, false))
-            }
-            (_, Format::Reformatted(_)) => {
-                let program = check_alone(text, profile).map_err(Finding::from)?;
-                let read = file.verified.reading.encoding.as_deref().filter(|_| content.converted.is_none());
-                let (content, encoding) =
-                    (&reopen(host, content).await?, read.and_then(Encoding::named).unwrap_or(Encoding::UTF_8));
-                let source = Source::plain(host, content, encoding, &program, profile, &mut Vec::new()).await?;
-                let (survey, parts) = source.survey(host).await?;
-                let same = parts.iter().map(|part| &part.extent).eq(&file.verified.extents);
-                if !same || survey.cursor.records != file.verified.records {
-                    return Err(Error::Changed.into());
-                }
-                Ok(Intake { longest: Some(survey.longest), ..Intake::new(source, parts, content, false) })
-            }
-            _ => Err(say::not_records().into()),
-        }
+            Body::Other => return Err(say::not_records().into()),
+        })
     }
 
     fn shape(&self) -> Option<&Shape> {

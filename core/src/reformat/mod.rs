@@ -27,7 +27,7 @@ use crate::{
     },
     report::{FileReport, Reading},
     run::{Checked, Run},
-    verify::{Verified, ranges::Leap},
+    verify::{Body, Verified, ranges::Leap},
     write::conclude,
 };
 use intake::Intake;
@@ -101,6 +101,7 @@ pub(crate) async fn verify_alone(
         counted: say::counted_records(),
         open_end: matches!(shape.framing, Framing::Lines(_)) && !shape.final_line_end,
         extents: parts.iter().map(|part| part.extent).collect(),
+        body: Body::Plain(shape.clone(), parts, survey.longest),
         ..Verified::default()
     })
 }
@@ -148,7 +149,7 @@ fn profile_with(file: &Checked, wanted: Profile) -> Profile {
 
 async fn reformat(host: &dyn Host, file: &mut Checked, text: &str) -> Attempt<Vec<Finding>> {
     let profile = profile_of(file);
-    let intake = Intake::of(host, file, text, profile).await?;
+    let intake = Intake::of(file)?;
     let name = profile.reformat.as_ref().and_then(|reformat| reformat.statements.clone()).unwrap_or_default();
     let (recipe, program) = intake.recipe(host, text, profile).await?.map_err(|fault| fault.finding.within(&name))?;
     if least_sorted(&program, file.verified.all_records) > limits::SORT_BYTES {

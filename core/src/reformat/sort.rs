@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     findings::Place,
-    host::{Blob, Extent, Host, Input, Job, Result, Writer},
+    frame::scan,
+    host::{Blob, Host, Job, Result, Writer},
 };
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -60,15 +61,14 @@ impl Pile {
         engine.key(record, &mut self.bytes);
         self.bytes.extend_from_slice(&number.to_be_bytes());
         self.bytes.extend_from_slice(&(record.len() as u32).to_le_bytes());
-        self.bytes.extend_from_slice(record);
+        scan::extend(&mut self.bytes, record);
         self.handles.push(self.handle(start));
     }
 
     #[inline]
     fn handle(&self, start: usize) -> Handle {
         let mut bytes = [0; PREFIX + 4];
-        let used = self.width.min(PREFIX);
-        bytes[..used].copy_from_slice(&self.bytes[start..start + used]);
+        scan::copy(&mut bytes, &self.bytes[start..start + self.width.min(PREFIX)]);
         bytes[PREFIX..].copy_from_slice(&(start as u32).to_be_bytes());
         std::array::from_fn(|at| u64::from_be_bytes(bytes.as_chunks().0[at]))
     }
@@ -109,7 +109,7 @@ impl Pile {
                 due = offset + stride;
                 writer.relieve().await?;
             }
-            writer.bytes.extend_from_slice(entry);
+            scan::extend(&mut writer.bytes, entry);
             offset += entry.len() as u64;
         }
         self.bytes.clear();
@@ -173,13 +173,11 @@ impl Job for Merging {
             (Pile::new(&program), Engine::new(&program, &self.recipe), Made::default());
         let keyed = pile.width + NUMBER;
         pile.bytes.reserve(self.slices.iter().map(|(_, range)| (range.end - range.start) as usize).sum());
-        for (blob, range) in &self.slices {
-            let (mut input, mut start, first) =
-                (Input::again(host, *blob, Extent::unverified(range.clone())), pile.bytes.len(), pile.handles.len());
-            while let Some(chunk) = input.chunk().await? {
-                pile.bytes.extend_from_slice(chunk);
-            }
-            while start < pile.bytes.len() {
+        host.gather(&self.slices, &mut pile.bytes).await?;
+        let mut start = 0;
+        for (_, range) in &self.slices {
+            let (end, first) = (start + (range.end - range.start) as usize, pile.handles.len());
+            while start < end {
                 pile.handles.push(pile.handle(start));
                 start += pile.entry(start).len();
             }

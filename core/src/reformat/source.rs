@@ -16,7 +16,7 @@ use crate::{
         Cursor, Next, Part,
         content::Content,
         dialect::Dialect,
-        fixed::{Flaw, Framing, Reader, Scratch, Shape},
+        fixed::{Flaw, Framing, Reader, Scratch, Seen, Shape},
         rows::Splitter,
     },
     host::{Attempt, Blob, Host, Input, Result, Window},
@@ -180,27 +180,53 @@ impl Records<'_> {
         cursor: &mut Cursor,
         mut visit: impl FnMut(&[u8], Place, Flaw) -> bool,
     ) -> bool {
+        let held = *window;
+        loop {
+            let line = if let Records::Framed(reader, _) = self { reader.bare_line(*window) } else { None };
+            let (place, skipped, flaw) = if let Some((length, next)) = line {
+                cursor.records += 1;
+                let place = Place { record: cursor.records, offset: window.offset, length: length as u32 };
+                *window = window.skip(next);
+                (place, 0, Flaw::None)
+            } else {
+                let Some(found) = self.next(window, cursor) else { return true };
+                found
+            };
+            let bytes = &held.bytes[(place.offset - held.offset) as usize..][skipped..place.length as usize];
+            if !visit(bytes, place, flaw) {
+                return false;
+            }
+        }
+    }
+
+    /// Moves past the next record, and gives its place and how many of its first bytes are a byte order mark.
+    #[inline(never)]
+    fn next(&mut self, window: &mut Window, cursor: &mut Cursor) -> Option<(Place, usize, Flaw)> {
         match self {
-            Records::Framed(reader, scratch) => reader.each(window, cursor, scratch, |seen, _, cursor| {
-                let (frame, offset) = (seen.frame, seen.window.offset + seen.frame.start as u64);
-                let place = Place { record: cursor.records, offset, length: frame.length as u32 };
-                visit(&seen.window.bytes[frame.start..][..frame.length], place, frame.flaw)
-            }),
+            Records::Framed(reader, scratch) => {
+                let mut found = None;
+                reader.each(window, cursor, scratch, |Seen { window, frame }, _, cursor| {
+                    let offset = window.offset + frame.start as u64;
+                    found =
+                        Some((Place { record: cursor.records, offset, length: frame.length as u32 }, 0, frame.flaw));
+                    false
+                });
+                found
+            }
             Records::Rows(dialect, splitter) => loop {
                 let row = match dialect.next_row::<false>(splitter, *window) {
                     Next::Found(row) => row,
                     Next::Skip(count) => {
                         *window = window.skip(count);
-                        return true;
+                        return None;
                     }
-                    Next::More => return true,
+                    Next::More => return None,
                 };
                 cursor.records += 1;
-                let bytes = &window.bytes[if window.offset == 0 { dialect.bom } else { 0 }..row.length];
                 let place = Place { record: cursor.records, offset: window.offset, length: row.length as u32 };
                 *window = window.skip(row.next);
-                if !row.empty && !visit(bytes, place, Flaw::None) {
-                    return false;
+                if !row.empty {
+                    return Some((place, if place.offset == 0 { dialect.bom } else { 0 }, Flaw::None));
                 }
             },
         }

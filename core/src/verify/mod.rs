@@ -50,6 +50,8 @@ pub struct Verified {
 pub enum Body {
     Fixed(Arc<Shape>, Vec<Part>),
     Delimited(Arc<Dialect>, Vec<Part>),
+    /// Lines or records that have no layout, and the length of the longest.
+    Plain(Arc<Shape>, Vec<Part>, usize),
     #[default]
     Other,
 }

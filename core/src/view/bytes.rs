@@ -198,7 +198,7 @@ impl Run {
         let (blob, parts, records_end, encoding) = match body {
             Body::Fixed(shape, parts) => (shape.blob, parts, shape.end, shape.encoding),
             Body::Delimited(dialect, parts) => (dialect.blob, parts, dialect.end, dialect.encoding),
-            Body::Other => return Ok((drawn, 0)),
+            Body::Plain(..) | Body::Other => return Ok((drawn, 0)),
         };
         for part in &parts[parts.partition_point(|part| part.cursor.records < first).saturating_sub(1)..] {
             // Verification gave up somewhere in a part with no digest, which runs to the file's end.
@@ -268,7 +268,8 @@ impl Run {
         offset: Option<u64>,
     ) -> Result<Option<RawRecord>> {
         let checked = &self.files[self.index(file)?];
-        if let Some(record) = record.filter(|_| !matches!(checked.verified.body, Body::Other)) {
+        if let Some(record) = record.filter(|_| matches!(checked.verified.body, Body::Fixed(..) | Body::Delimited(..)))
+        {
             return Ok(self.raw_records(host, file, record, 1, offset.unwrap_or(0)).await?.pop());
         }
         let Some((content, offset)) = checked.content.as_ref().zip(offset) else { return Ok(None) };

@@ -2,6 +2,7 @@
 
 use crate::{
     fields::encoding::Encoding,
+    frame::scan,
     plan::profile::{ByteOrder, Framing, Profile},
 };
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,7 @@ impl Framer {
                 out.extend([0, 0]);
             }
         }
-        out.extend_from_slice(record);
+        scan::extend(out, record);
         if length > record.len() {
             out.resize(out.len() + length - record.len(), blank);
         }

@@ -73,6 +73,15 @@ impl Reader<'_> {
         frame.map_or(Next::More, Next::Found)
     }
 
+    /// What `line_length` gives for the next record, where no layout can find that line short and nothing else is odd.
+    #[inline(always)]
+    pub fn bare_line(&self, window: Window) -> Option<(usize, usize)> {
+        let (shape, &Framing::Lines(end), ..=1) = (self.shape, &self.shape.framing, self.longest) else { return None };
+        Self::line_length(window.bytes, end, false).filter(|&(length, next)| {
+            window.offset >= shape.start && window.offset + next as u64 <= shape.end && length <= limits::RECORD_BYTES
+        })
+    }
+
     /// The length of the first line, without and with its line end.
     #[inline(always)]
     fn line_length(bytes: &[u8], end: u8, last: bool) -> Option<(usize, usize)> {

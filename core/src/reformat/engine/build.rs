@@ -3,6 +3,7 @@
 use super::{losses::Watch, numbers, parse};
 use crate::{
     findings::catalogue::reformat as say,
+    frame::scan,
     reformat::{
         program::{Change, Format, Item, Justify, Origin, Rebuild, What},
         recipe::RDW,
@@ -70,7 +71,7 @@ impl Builder {
         watch: &mut Watch,
     ) {
         let (from, name, change) = match &item.what {
-            What::Constant(bytes) => return out.copy_from_slice(bytes),
+            What::Constant(bytes) => return scan::copy(out, bytes),
             What::Taken { from, name, change } => (*from, name, change),
         };
         let (bytes, indent) = match (from, change) {
@@ -91,7 +92,7 @@ impl Builder {
             (Origin::Parsed(index), _) => (&parsed[self.values[index].clone()], 0),
         };
         match change {
-            Change::None => out[indent..indent + bytes.len()].copy_from_slice(bytes),
+            Change::None => scan::copy(&mut out[indent..], bytes),
             Change::Justify(justify) => {
                 arrange(justify, bytes, &mut self.text, watch);
                 shift(&self.text, justify.right, name, out, watch);

@@ -128,7 +128,7 @@ impl<'p> Engine<'p> {
             match key.numeric {
                 Some(numeric) => numbers::sortable(numbers::read(bytes, numeric, &mut self.watch).0, key.width(), out),
                 None if key.ascii => out.extend(bytes.iter().map(|&byte| self.watch.recipe.encoding.to_ascii(byte))),
-                None => out.extend_from_slice(bytes),
+                None => scan::extend(out, bytes),
             }
             if key.descending {
                 out[start..].iter_mut().for_each(|byte| *byte = !*byte);
