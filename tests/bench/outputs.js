@@ -27,10 +27,10 @@ export const SMALL_ARCHIVE = {
 export const differences = (changes) =>
   one("recon", `files/${DATA}/differences.csv`, (file, count) => checkLines(file, 1 + Math.min(changes, count)));
 
-// What a profile asks for comes with any kind but `none`.
-export const FIXED = exactly("report", `files/${SALES}/reformatted.dat`, fixedSales);
-export const SORTED = exactly("report", `files/${SALES}/reformatted.dat`, sortedRecords);
-export const WRITTEN = exactly("report", `files/ORDERS.csv/${DATA}`, orders);
+// What a profile asks for comes with any kind but `none`. `recon` adds nothing here, so both hosts do the same work.
+export const FIXED = exactly("recon", `files/${SALES}/reformatted.dat`, fixedSales);
+export const SORTED = exactly("recon", `files/${SALES}/reformatted.dat`, sortedRecords);
+export const WRITTEN = exactly("recon", `files/ORDERS.csv/${DATA}`, orders);
 
 export const PARQUET = one("parquet", `files/${DATA}/data.parquet`, (file, count) =>
   checkQuery(checkOrders(file), [count, orders(count).total]),
