@@ -1,6 +1,6 @@
 //! Jobs that can run side by side. They travel as bytes, because a page's workers share no memory.
 
-use super::{Blob, Error, Host, Result};
+use super::{Blob, Error, Host, Result, Slice};
 use serde::{Serialize, de::DeserializeOwned};
 use std::pin::Pin;
 
@@ -8,8 +8,10 @@ use std::pin::Pin;
 pub struct Task {
     /// The job itself.
     pub bytes: Vec<u8>,
-    /// The blobs that it will open.
+    /// The blobs that it will open or gather from.
     pub reads: Vec<Blob>,
+    /// What it will gather, with no blob twice.
+    pub gathers: Vec<Slice>,
 }
 
 pub trait Job: Serialize + DeserializeOwned {
@@ -17,7 +19,14 @@ pub trait Job: Serialize + DeserializeOwned {
     const NAME: &'static str;
     type Done: Serialize + DeserializeOwned;
 
-    fn reads(&self) -> Vec<Blob>;
+    fn reads(&self) -> Vec<Blob> {
+        self.gathers().iter().map(|(blob, _)| *blob).collect()
+    }
+
+    fn gathers(&self) -> &[Slice] {
+        &[]
+    }
+
     async fn run(self, host: &dyn Host) -> Result<Self::Done>;
 }
 
@@ -35,8 +44,13 @@ pub async fn run_jobs<J: Job>(host: &dyn Host, jobs: impl IntoIterator<Item = J>
             None => Vec::new(),
         });
     }
-    let task =
-        |job: J| Ok(Task { bytes: postcard::to_allocvec(&(J::NAME, &job)).map_err(garbled)?, reads: job.reads() });
+    let task = |job: J| {
+        Ok(Task {
+            bytes: postcard::to_allocvec(&(J::NAME, &job)).map_err(garbled)?,
+            reads: job.reads(),
+            gathers: job.gathers().to_vec(),
+        })
+    };
     let answers = host.run(jobs.into_iter().map(task).collect::<Result<_>>()?).await?;
     answers.into_iter().map(|answer| postcard::from_bytes(&answer).map_err(garbled)?).collect()
 }

@@ -47,14 +47,14 @@ impl Memory {
     }
 }
 
-struct Slice {
+struct Reader {
     bytes: Rc<Vec<u8>>,
     left: Range<usize>,
     chunk: usize,
 }
 
 #[async_trait(?Send)]
-impl Source for Slice {
+impl Source for Reader {
     async fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         let count = self.left.len().min(buffer.len()).min(self.chunk);
         let bytes = self.bytes.get(self.left.start..self.left.start + count).ok_or(Error::Changed)?;
@@ -68,7 +68,7 @@ impl Source for Slice {
 impl Host for Memory {
     fn open(&self, blob: Blob, range: Range<u64>) -> Result<Box<dyn Source + '_>> {
         let left = range.start as usize..range.end as usize;
-        Ok(Box::new(Slice { bytes: self.get(blob)?, left, chunk: self.chunk_bytes.unwrap_or(usize::MAX) }))
+        Ok(Box::new(Reader { bytes: self.get(blob)?, left, chunk: self.chunk_bytes.unwrap_or(usize::MAX) }))
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<Blob> {

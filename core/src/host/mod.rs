@@ -25,6 +25,9 @@ pub struct Blob {
     pub size: u64,
 }
 
+/// A range of a blob. It is never empty.
+pub type Slice = (Blob, Range<u64>);
+
 /// Why the core could not check. A bad file is never an error: it gives findings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Error {
@@ -127,16 +130,21 @@ pub trait Host {
     /// Opens a range of a blob. The range is never empty and never passes the blob's size.
     fn open(&self, blob: Blob, range: Range<u64>) -> Result<Box<dyn Source + '_>>;
 
-    /// Appends ranges of stored blobs to `bytes`. A host that is slow to open each can take them all at once.
-    async fn gather(&self, ranges: &[(Blob, Range<u64>)], bytes: &mut Vec<u8>) -> Result<()> {
-        for (blob, range) in ranges {
+    /// Keeps a few megabytes at most, out of memory if it can.
+    async fn store(&self, bytes: &[u8]) -> Result<Blob>;
+
+    /// The same, for bytes that only `gather` will read.
+    async fn spill(&self, bytes: &[u8]) -> Result<Blob> {
+        self.store(bytes).await
+    }
+
+    /// Appends ranges of spilled blobs to `bytes`. A host that is slow to open each can take them all at once.
+    async fn gather(&self, slices: &[Slice], bytes: &mut Vec<u8>) -> Result<()> {
+        for (blob, range) in slices {
             self.open(*blob, range.clone())?.append(range.end - range.start, bytes).await?;
         }
         Ok(())
     }
-
-    /// Keeps a few megabytes at most, out of memory if it can.
-    async fn store(&self, bytes: &[u8]) -> Result<Blob>;
 
     /// Makes one blob of several, which stay valid.
     fn join(&self, pieces: &[Blob]) -> Result<Blob>;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     fields::decimal::{Decimal, Sum},
-    host::{Blob, Host, Job, Result, run_jobs},
+    host::{Host, Job, Result, Slice, run_jobs},
 };
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -78,8 +78,8 @@ impl Job for Comparing {
     const NAME: &'static str = "compare";
     type Done = (Tally, Vec<Run>);
 
-    fn reads(&self) -> Vec<Blob> {
-        self.partition.blobs()
+    fn gathers(&self) -> &[Slice] {
+        &self.partition.0
     }
 
     async fn run(self, host: &dyn Host) -> Result<Self::Done> {

@@ -5,7 +5,7 @@ use super::{
     spill::{Entry, Partition, Spilled},
 };
 use crate::{
-    host::{Blob, Host, Job, Result, Writer, read, run_jobs},
+    host::{Blob, Host, Job, Result, Slice, Writer, read, run_jobs},
     report::{Difference, DifferenceKind},
 };
 use serde::{Deserialize, Serialize};
@@ -62,8 +62,8 @@ impl Job for Ordering {
     const NAME: &'static str = "order";
     type Done = Volume;
 
-    fn reads(&self) -> Vec<Blob> {
-        self.partition.blobs()
+    fn gathers(&self) -> &[Slice] {
+        &self.partition.0
     }
 
     async fn run(self, host: &dyn Host) -> Result<Volume> {

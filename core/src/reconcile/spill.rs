@@ -1,8 +1,7 @@
 //! Deals entries into partitions that each fit in memory, through blobs that the host keeps.
 
-use crate::host::{Blob, Host, Result};
+use crate::host::{Blob, Host, Result, Slice};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 /// What a job holds before it hands a run to the host.
 const RUN_BYTES: usize = 12 << 20;
@@ -16,7 +15,7 @@ pub struct Run {
 
 /// A partition's entries, wherever they are.
 #[derive(Serialize, Deserialize)]
-pub struct Partition(Vec<(Blob, Range<u64>)>);
+pub struct Partition(pub Vec<Slice>);
 
 pub struct Spilled {
     pub partitions: usize,
@@ -93,7 +92,7 @@ impl Dealer {
             ends.push(bytes.len() as u64);
         }
         if !bytes.is_empty() {
-            self.runs.push(Run { blob: host.store(&bytes).await?, ends });
+            self.runs.push(Run { blob: host.spill(&bytes).await?, ends });
         }
         Ok(())
     }
@@ -133,10 +132,6 @@ impl Spilled {
 }
 
 impl Partition {
-    pub fn blobs(&self) -> Vec<Blob> {
-        self.0.iter().map(|(blob, _)| *blob).collect()
-    }
-
     fn size(&self) -> u64 {
         self.0.iter().map(|(_, range)| range.end - range.start).sum()
     }

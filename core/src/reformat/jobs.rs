@@ -44,7 +44,7 @@ impl Made {
     }
 
     fn sorted_bytes(&self) -> u64 {
-        self.runs.iter().map(|run| run.blob.size).sum()
+        self.runs.iter().map(Run::size).sum()
     }
 
     /// Whether an engine holds enough to hand over. Many outputs share more room, so that pieces stay large.
@@ -96,7 +96,7 @@ pub async fn run(
     if within {
         run_jobs(host, sort::merges(host, recipe, &runs)).await?.into_iter().for_each(|later| made.append(later));
     }
-    runs.iter().for_each(|run| host.discard(run.blob));
+    runs.iter().flat_map(|run| &run.pieces).for_each(|&piece| host.discard(piece));
     if !within {
         return Err(say::sort_limit(SORT_BYTES).into());
     }
@@ -127,6 +127,9 @@ impl Job for Feeding {
         let (program, blob) = (self.recipe.program()?, self.source.blob());
         let (mut engine, mut room, mut made) = (Engine::new(&program, &self.recipe), Room::default(), Made::default());
         let (mut records, mut pile) = (self.source.records(), Pile::new(&program));
+        if !program.keys.is_empty() {
+            pile.expect(self.parts.iter().map(|part| part.extent.len()).sum());
+        }
         for part in &self.parts {
             let (mut input, mut cursor) = (Input::again(host, blob, part.extent), part.cursor.clone());
             let mut hungry = true;

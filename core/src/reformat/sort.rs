@@ -12,23 +12,43 @@ use super::{
 use crate::{
     findings::Place,
     frame::scan,
-    host::{Blob, Host, Job, Result, Writer},
+    host::{Blob, Host, Job, Result, Slice},
 };
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 const NUMBER: usize = size_of::<u64>();
 const LENGTH: usize = size_of::<u32>();
 const RUN_BYTES: usize = 32 << 20;
+const PIECE: usize = 4 << 20;
 /// The start of a key, which nearly always decides without a look at the entry.
 const PREFIX: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
-    pub blob: Blob,
+    /// Each starts at an entry of the index.
+    pub pieces: Vec<Blob>,
     /// The key with its number, and the offset, of the first entry and of one every so often.
     index: Vec<(ByteBuf, u64)>,
+}
+
+impl Run {
+    pub fn size(&self) -> u64 {
+        self.pieces.iter().map(|piece| piece.size).sum()
+    }
+
+    /// What holds the entries from `low` up to `high`, and a few on either side.
+    fn slices(&self, low: &ByteBuf, high: Option<&ByteBuf>) -> impl Iterator<Item = Slice> {
+        let start = self.index[self.index.partition_point(|(key, _)| key <= low).saturating_sub(1)].1;
+        let end = high.and_then(|high| self.index.get(self.index.partition_point(|(key, _)| key < high)));
+        let (wanted, mut before) = ([start, end.map_or(u64::MAX, |(_, offset)| *offset)], 0);
+        self.pieces.iter().filter_map(move |&piece| {
+            let [from, to] = wanted.map(|at| at.saturating_sub(before).min(piece.size));
+            before += piece.size;
+            (from < to).then_some((piece, from..to))
+        })
+    }
 }
 
 /// The first `PREFIX` bytes of an entry's key, then where the entry is.
@@ -48,6 +68,11 @@ pub fn entry_bytes(program: &Program, record: usize) -> usize {
 impl Pile {
     pub fn new(program: &Program) -> Pile {
         Pile { width: program.keys.iter().map(Key::width).sum(), bytes: Vec::new(), handles: Vec::new() }
+    }
+
+    /// Makes room for the entries of this much input at once, since growing would copy them.
+    pub fn expect(&mut self, input: u64) {
+        self.bytes.reserve((2 * input).min(RUN_BYTES as u64 + PIECE as u64) as usize);
     }
 
     #[inline]
@@ -100,21 +125,27 @@ impl Pile {
             return Ok(None);
         }
         self.sort(false);
-        let stride = (host.job_bytes(file_size) / 4).min((self.width as u64 * 64).max(32 << 10));
-        let (mut writer, mut index, mut offset, mut due) = (Writer::new(host), Vec::new(), 0, 0);
+        let job_bytes = host.job_bytes(file_size);
+        let stride = (job_bytes / 4).min((self.width as u64 * 64).max(32 << 10));
+        let (mut run, mut offset, mut due) = (Run { pieces: Vec::new(), index: Vec::new() }, 0, 0);
+        let mut piece = Vec::with_capacity(self.bytes.len().min(2 * PIECE));
         for handle in &self.handles {
             let entry = self.entry(start_of(handle));
             if offset >= due {
-                index.push((ByteBuf::from(&entry[..self.width + NUMBER]), offset));
+                run.index.push((ByteBuf::from(&entry[..self.width + NUMBER]), offset));
                 due = offset + stride;
-                writer.relieve().await?;
+                if piece.len() as u64 >= job_bytes.min(PIECE as u64) {
+                    run.pieces.push(host.spill(&piece).await?);
+                    piece.clear();
+                }
             }
-            scan::extend(&mut writer.bytes, entry);
+            scan::extend(&mut piece, entry);
             offset += entry.len() as u64;
         }
+        run.pieces.push(host.spill(&piece).await?);
         self.bytes.clear();
         self.handles.clear();
-        Ok(Some(Run { blob: writer.finish().await?, index }))
+        Ok(Some(run))
     }
 }
 
@@ -127,11 +158,11 @@ fn start_of(handle: &Handle) -> usize {
 pub fn merges(host: &dyn Host, recipe: &Arc<Recipe>, runs: &[Run]) -> Vec<Merging> {
     let mut marks: Vec<(&ByteBuf, u64)> = Vec::new();
     for run in runs {
-        let ends = run.index.iter().skip(1).map(|(_, offset)| *offset).chain([run.blob.size]);
+        let ends = run.index.iter().skip(1).map(|(_, offset)| *offset).chain([run.size()]);
         marks.extend(run.index.iter().zip(ends).map(|((key, start), end)| (key, end - start)));
     }
     marks.sort_unstable();
-    let (share, mut held) = (host.job_bytes(runs.iter().map(|run| run.blob.size).sum()), u64::MAX);
+    let (share, mut held) = (host.job_bytes(runs.iter().map(Run::size).sum()), u64::MAX);
     marks.retain(|&(_, bytes)| {
         let starts = held >= share;
         held = bytes + if starts { 0 } else { held };
@@ -139,12 +170,7 @@ pub fn merges(host: &dyn Host, recipe: &Arc<Recipe>, runs: &[Run]) -> Vec<Mergin
     });
     let merging = |at: usize| {
         let (low, high) = (marks[at].0, marks.get(at + 1).map(|&(key, _)| key));
-        let slice = |run: &Run| {
-            let start = run.index[run.index.partition_point(|(key, _)| key <= low).saturating_sub(1)].1;
-            let end = high.and_then(|high| run.index.get(run.index.partition_point(|(key, _)| key < high)));
-            (run.blob, start..end.map_or(run.blob.size, |(_, offset)| *offset))
-        };
-        let slices = runs.iter().map(slice).filter(|(_, range)| !range.is_empty()).collect();
+        let slices = runs.iter().flat_map(|run| run.slices(low, high)).collect();
         Merging { recipe: recipe.clone(), slices, low: low.clone(), high: high.cloned() }
     };
     (0..marks.len()).map(merging).collect()
@@ -153,8 +179,7 @@ pub fn merges(host: &dyn Host, recipe: &Arc<Recipe>, runs: &[Run]) -> Vec<Mergin
 #[derive(Serialize, Deserialize)]
 pub struct Merging {
     recipe: Arc<Recipe>,
-    /// Each holds its run's entries from `low` up to `high`, and a few on either side.
-    slices: Vec<(Blob, Range<u64>)>,
+    slices: Vec<Slice>,
     low: ByteBuf,
     high: Option<ByteBuf>,
 }
@@ -163,8 +188,8 @@ impl Job for Merging {
     const NAME: &'static str = "merge";
     type Done = Made;
 
-    fn reads(&self) -> Vec<Blob> {
-        self.slices.iter().map(|(blob, _)| *blob).collect()
+    fn gathers(&self) -> &[Slice] {
+        &self.slices
     }
 
     async fn run(self, host: &dyn Host) -> Result<Made> {

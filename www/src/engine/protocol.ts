@@ -16,7 +16,7 @@ export type News =
   | { type: "started" }
   | { type: "crash"; message: string };
 
-export type ToHelper = { wasm: ArrayBuffer } | { task: Parcel };
-export type FromHelper = { answer: Parcel } | { error: string };
+export type ToHelper = { wasm: ArrayBuffer } | { task: Parcel; tray: ArrayBuffer };
+export type FromHelper = { answer: Parcel; tray: ArrayBuffer } | { error: string };
 
 export const describe = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,7 +1,8 @@
 // Runs the core off the main thread. It is a classic worker, since a page on file:// can start no other kind.
 import { filesOf } from "../watch/folder";
 import { fromBase64 } from "./base64";
-import { describe, type FromHelper, type News, type Order, type ToHelper } from "./protocol";
+import { asking, reply } from "./helper";
+import { describe, type News, type Order, type ToHelper } from "./protocol";
 import init, { type Parcel, Session, work } from "./wasm/core";
 
 // The core reaches a watched folder through this.
@@ -21,14 +22,10 @@ const link: ConstructorParameters<typeof Session>[0] = {
     const answers: Parcel[] = [];
     const queue = tasks.entries();
     const serve = async (helper: MessagePort) => {
+      const ask = asking(helper);
       for (const [at, task] of queue) {
         if (cancelled) throw new Error("cancelled");
-        const reply = await new Promise<FromHelper>((resolve) => {
-          helper.onmessage = (event) => resolve(event.data);
-          helper.postMessage({ task } satisfies ToHelper);
-        });
-        if ("error" in reply) throw new Error(reply.error);
-        answers[at] = reply.answer;
+        answers[at] = await ask(task);
       }
     };
     // Every helper must be idle again before the next call, whatever went wrong.
@@ -68,19 +65,14 @@ async function lead(core: string): Promise<Session> {
 
 function help(port: MessagePort) {
   let started: Promise<unknown> = Promise.resolve();
-  port.onmessage = async ({ data }: MessageEvent<ToHelper>) => {
+  port.onmessage = ({ data }: MessageEvent<ToHelper>) => {
     if ("wasm" in data) {
       started = init({ module_or_path: data.wasm });
       return;
     }
     cancelled = false;
     const answered = started.then(() => work(link, data.task));
-    port.postMessage(
-      await answered.then(
-        (answer): FromHelper => ({ answer }),
-        (error): FromHelper => ({ error: describe(error) }),
-      ),
-    );
+    reply(port, answered, data.tray);
   };
 }
 
