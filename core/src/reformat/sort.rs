@@ -22,6 +22,7 @@ const NUMBER: usize = size_of::<u64>();
 const LENGTH: usize = size_of::<u32>();
 const RUN_BYTES: usize = 32 << 20;
 const PIECE: usize = 4 << 20;
+const AHEAD: usize = 16;
 /// The start of a key, which nearly always decides without a look at the entry.
 const PREFIX: usize = 20;
 
@@ -120,6 +121,28 @@ impl Pile {
         }
     }
 
+    /// The entries lie far apart. Finding several before any is used lets the processor wait for them at once.
+    #[inline]
+    fn entries(&self, handles: &[Handle]) -> impl Iterator<Item = &[u8]> {
+        handles.chunks(AHEAD).flat_map(|handles| {
+            let entry = |at| handles.get(at).map_or(&[][..], |handle| self.entry(start_of(handle)));
+            std::array::from_fn::<_, AHEAD, _>(entry).into_iter().take(handles.len())
+        })
+    }
+
+    /// Appends entries until they come to `bytes`, and gives the handles that are left.
+    /// A browser optimises a function only between calls, so this loop is one of its own.
+    #[inline(never)]
+    fn copy_out<'h>(&self, handles: &'h [Handle], bytes: usize, out: &mut Vec<u8>) -> &'h [Handle] {
+        let (end, mut taken) = (out.len() + bytes, 0);
+        _ = self.entries(handles).any(|entry| {
+            scan::extend(out, entry);
+            taken += 1;
+            out.len() >= end
+        });
+        &handles[taken..]
+    }
+
     pub async fn take_run(&mut self, host: &dyn Host, file_size: u64) -> Result<Option<Run>> {
         if self.handles.is_empty() {
             return Ok(None);
@@ -127,22 +150,17 @@ impl Pile {
         self.sort(false);
         let job_bytes = host.job_bytes(file_size);
         let stride = (job_bytes / 4).min((self.width as u64 * 64).max(32 << 10));
-        let (mut run, mut offset, mut due) = (Run { pieces: Vec::new(), index: Vec::new() }, 0, 0);
+        let (mut run, mut left) = (Run { pieces: Vec::new(), index: Vec::new() }, &self.handles[..]);
         let mut piece = Vec::with_capacity(self.bytes.len().min(2 * PIECE));
-        for handle in &self.handles {
-            let entry = self.entry(start_of(handle));
-            if offset >= due {
-                run.index.push((ByteBuf::from(&entry[..self.width + NUMBER]), offset));
-                due = offset + stride;
-                if piece.len() as u64 >= job_bytes.min(PIECE as u64) {
-                    run.pieces.push(host.spill(&piece).await?);
-                    piece.clear();
-                }
+        while let Some(first) = left.first() {
+            let key = &self.bytes[start_of(first)..][..self.width + NUMBER];
+            run.index.push((ByteBuf::from(key), run.size() + piece.len() as u64));
+            left = self.copy_out(left, stride as usize, &mut piece);
+            if left.is_empty() || piece.len() as u64 >= job_bytes.min(PIECE as u64) {
+                run.pieces.push(host.spill(&piece).await?);
+                piece.clear();
             }
-            scan::extend(&mut piece, entry);
-            offset += entry.len() as u64;
         }
-        run.pieces.push(host.spill(&piece).await?);
         self.bytes.clear();
         self.handles.clear();
         Ok(Some(run))
@@ -214,8 +232,7 @@ impl Job for Merging {
             pile.handles.drain(first..low);
         }
         pile.sort(true);
-        for handle in &pile.handles {
-            let entry = pile.entry(start_of(handle));
+        for entry in pile.entries(&pile.handles) {
             let record = u64::from_be_bytes(entry[pile.width..keyed].try_into().unwrap_or_default());
             engine.deliver(&entry[keyed + LENGTH..], Place { record, ..Place::default() });
             if Made::is_due(&engine) {

@@ -72,7 +72,8 @@ export class Engine {
       worker.postMessage(order, ports);
       this.workers.push(worker);
     };
-    const count = Math.min(navigator.hardwareConcurrency || 2, MOST_HELPERS);
+    // One more than the cores, since each often waits for the browser to take or give bytes.
+    const count = Math.min((navigator.hardwareConcurrency || 2) + 1, MOST_HELPERS);
     const channels = Array.from({ length: count }, () => new MessageChannel());
     const helpers = channels.map((channel) => channel.port1);
     spawn({ type: "lead", core: document.getElementById("core")?.textContent ?? "", helpers }, helpers);
