@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { SORTED, toSort } from "./sales.js";
 import { assertAccessible, download, drop, fixture, folder, native, open, show, state, verdicts } from "./support.js";
 
 const STOCK = fixture("reformat");
@@ -157,5 +158,16 @@ for (const options of [
     await offered(page, "REFUNDS.dat");
     assert.equal(await page.inputValue("[data-header=BRANCH]"), "SEOUL");
     await assertAccessible(page, "writing");
+  });
+}
+
+for (const [name, count, width] of [
+  ["that the workers hold", 200_000, 81],
+  ["too large for the workers to hold", 60_000, 10_000],
+]) {
+  test(`a sort ${name} is whole and stable`, async (t) => {
+    const [page, { files, sorted }] = [await open(t), toSort(count, width)];
+    await drop(page, files);
+    assert(sorted.equals(await download(page, SORTED)));
   });
 }

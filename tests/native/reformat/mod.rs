@@ -1,3 +1,4 @@
+mod changes;
 mod editor;
 mod losses;
 mod properties;

@@ -121,6 +121,20 @@ proptest! {
     }
 
     #[test]
+    fn lines_of_every_length_keep_their_bytes(lines in vec("[a-z,]{1,9}|[a-z,]{0,140}", 0..60), marked: bool, crlf: bool, ending in select(&["", "\n", "\n\n\x1A"][..]), key in 1..40usize, chunk in 1..300usize, job_bytes in 1..900u64) {
+        let mut lines = [vec!["first".repeat(8)], lines, vec!["last".to_owned()]].concat();
+        let text = ["\u{FEFF}".repeat(marked.into()), lines.join("\n"), ending.to_owned()].concat().replace('\n', if crlf { "\r\n" } else { "\n" });
+        let width = lines.iter().map(String::len).max().unwrap();
+        lines.iter_mut().for_each(|line| *line = format!("{line:width$}\n"));
+        let made = |statements: &str| job(statements, &text).run_on(&Memory::splitting(chunk, job_bytes), &[]).text(OUTPUT).to_owned();
+        prop_assert_eq!(made(" OPTION COPY"), lines.concat());
+        lines.sort_by_key(|line| line[..key].to_owned());
+        prop_assert_eq!(made(&format!(" SORT FIELDS=(1,{key},CH,A)")), lines.concat());
+        let starts: String = lines.iter().map(|line| format!("{}|\n", &line[..key])).collect();
+        prop_assert_eq!(made(&format!(" SORT FIELDS=(1,{key},CH,A)\n OUTREC BUILD=(1,{key},C'|')")), starts);
+    }
+
+    #[test]
     fn copying_never_depends_on_how_the_file_is_shared(lines in vec("[ax]?,[0-9]{1,3}(\\.5)?\r?", 1..60), stop in 1..90u32, allow: bool, chunk in 1..40usize, job_bytes in 1..90u64) {
         let stop = if stop < 40 { format!(",STOPAFT={stop}") } else { String::new() };
         let text = format!(" OPTION COPY,SKIPREC=3{stop}\n OMIT COND=(1,1,CH,EQ,C'x')
