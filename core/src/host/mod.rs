@@ -133,8 +133,8 @@ pub trait Host {
     /// Keeps a few megabytes at most, out of memory if it can.
     async fn store(&self, bytes: &[u8]) -> Result<Blob>;
 
-    /// The same, for bytes that only `gather` will read.
-    async fn spill(&self, bytes: &[u8]) -> Result<Blob> {
+    /// The same, for bytes that only `gather` will read. All the jobs of this pass spill about `_total`.
+    async fn spill(&self, bytes: &[u8], _total: u64) -> Result<Blob> {
         self.store(bytes).await
     }
 

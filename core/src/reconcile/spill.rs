@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// What a job holds before it hands a run to the host.
 const RUN_BYTES: usize = 12 << 20;
+/// A partition holds this many times a host's `job_bytes`.
+const JOBS_WORTH: u64 = 3;
 
 /// Some entries of every partition, in one blob.
 #[derive(Serialize, Deserialize)]
@@ -92,7 +94,8 @@ impl Dealer {
             ends.push(bytes.len() as u64);
         }
         if !bytes.is_empty() {
-            self.runs.push(Run { blob: host.spill(&bytes).await?, ends });
+            let most = partitions as u64 * JOBS_WORTH * host.job_bytes(u64::MAX);
+            self.runs.push(Run { blob: host.spill(&bytes, most).await?, ends });
         }
         Ok(())
     }
@@ -103,9 +106,9 @@ impl Dealer {
 }
 
 impl Spilled {
-    /// How many partitions these bytes need, so that a job holds a few times `job_bytes`.
+    /// How many partitions these bytes need.
     pub fn partitions_for(bytes: u64, job_bytes: u64) -> usize {
-        bytes.div_ceil(3 * job_bytes).clamp(1, 4096) as usize
+        bytes.div_ceil(JOBS_WORTH * job_bytes).clamp(1, 4096) as usize
     }
 
     /// The partitions that hold something, in order.

@@ -157,7 +157,7 @@ impl Pile {
             run.index.push((ByteBuf::from(key), run.size() + piece.len() as u64));
             left = self.copy_out(left, stride as usize, &mut piece);
             if left.is_empty() || piece.len() as u64 >= job_bytes.min(PIECE as u64) {
-                run.pieces.push(host.spill(&piece).await?);
+                run.pieces.push(host.spill(&piece, file_size + file_size / 2).await?);
                 piece.clear();
             }
         }

@@ -144,9 +144,9 @@ impl Host for Browser {
         Ok(self.keep(store::blob(bytes).await?))
     }
 
-    async fn spill(&self, bytes: &[u8]) -> Result<Blob> {
+    async fn spill(&self, bytes: &[u8], total: u64) -> Result<Blob> {
         let size = bytes.len() as u64;
-        if size > self.room.get() {
+        if total > SPILL || size > self.room.get() {
             return self.store(bytes).await;
         }
         let id = self.take_ids(1);

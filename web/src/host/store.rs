@@ -41,5 +41,6 @@ async fn streamed(bytes: &[u8]) -> std::result::Result<Blob, JsValue> {
     let stream = ReadableStream::new_with_underlying_source(&source)?;
     let blob = JsFuture::from(Response::new_with_opt_readable_stream(Some(&stream))?.blob()?).await?;
     SPARE.set(Some(spare));
-    Ok(blob.unchecked_into())
+    let blob: Blob = blob.unchecked_into();
+    if blob.size() == f64::from(length) { Ok(blob) } else { Err(js_sys::Error::new("it kept only a part").into()) }
 }

@@ -30,7 +30,7 @@ export function App({ pristine }: { pristine: () => string }) {
         <WatchPanel />
         {trouble.value && (
           <p class="notice error" role="alert">
-            {t("The work could not be finished.", "작업을 마치지 못했습니다.")} {trouble.value}
+            {t("Tallyline stopped:", "작업을 마치지 못했습니다.")} {trouble.value}
           </p>
         )}
         <Outcome />
