@@ -162,7 +162,7 @@ for (const options of [
 }
 
 for (const [name, count, width] of [
-  ["that the workers hold", 200_000, 81],
+  ["that the workers hold", 450_000, 81],
   ["too large for the workers to hold", 60_000, 10_000],
 ]) {
   test(`a sort ${name} is whole and stable`, async (t) => {

@@ -2,7 +2,7 @@
 
 use super::{Link, SMALL, describe, no_room};
 use js_sys::{Array, Promise, Reflect, Uint8Array};
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 use tallyline::host::{Error, Result, Source, async_trait};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -10,6 +10,11 @@ use web_sys::{ReadableStreamByobReader, ReadableStreamGetReaderOptions, Readable
 
 /// Bytes asked of the browser at a time.
 const CHUNK: u32 = 1 << 20;
+
+thread_local! {
+    /// The last stream's buffer. New ones would pile up until the browser collects them.
+    static SPARE: Cell<Option<Uint8Array>> = const { Cell::new(None) };
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -49,8 +54,9 @@ impl<'h> Reader<'h> {
             return Ok(Uint8Array::new(&JsFuture::from(whole).await?).subarray(start as u32, end as u32));
         }
         if let Some(stream) = &self.stream {
-            let fresh = || Uint8Array::new_with_length(CHUNK);
-            let buffer = self.held.take().map_or_else(fresh, |(used, _)| Uint8Array::new(&used.buffer()));
+            let used = self.held.take().map(|(used, _)| used).or_else(|| SPARE.take());
+            let buffer =
+                used.map_or_else(|| Uint8Array::new_with_length(CHUNK), |used| Uint8Array::new(&used.buffer()));
             // Without a least size, each read gives only what has come so far, and costs as much.
             let options = js_sys::Object::new();
             Reflect::set(&options, &"min".into(), &((end - start).min(CHUNK.into()) as u32).into())?;
@@ -96,6 +102,7 @@ impl Drop for Reader<'_> {
     fn drop(&mut self) {
         if let Some(stream) = &self.stream {
             _ = Promise::all_settled(&Array::of1(&stream.cancel()));
+            SPARE.set(self.held.take().map(|(used, _)| used).filter(|used| used.length() > 0));
         }
     }
 }

@@ -39,7 +39,7 @@ export class Engine {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private workers: Worker[] = [];
   private calls = 0;
-  private startHelpers = () => {};
+  private startHelper = () => {};
   private latest: Progress | null = null;
   private drawing = 0;
 
@@ -72,14 +72,14 @@ export class Engine {
       worker.postMessage(order, ports);
       this.workers.push(worker);
     };
-    // One more than the cores, since each often waits for the browser to take or give bytes.
-    const count = Math.min((navigator.hardwareConcurrency || 2) + 1, MOST_HELPERS);
+    // The lead keeps one in reserve.
+    const count = Math.min(navigator.hardwareConcurrency || 2, MOST_HELPERS) + 1;
     const channels = Array.from({ length: count }, () => new MessageChannel());
     const helpers = channels.map((channel) => channel.port1);
     spawn({ type: "lead", core: document.getElementById("core")?.textContent ?? "", helpers }, helpers);
-    // The helpers start once the lead has, so that it is ready sooner.
-    this.startHelpers = () => {
-      for (const { port2 } of channels) spawn({ type: "help", lead: port2 }, [port2]);
+    // A helper starts once the lead wants it, so that the lead is ready sooner.
+    this.startHelper = () => {
+      for (const { port2 } of channels.splice(0, 1)) spawn({ type: "help", lead: port2 }, [port2]);
     };
   }
 
@@ -96,7 +96,7 @@ export class Engine {
 
   private hear(news: News) {
     if (news.type === "crash") this.stop(new Error(news.message));
-    else if (news.type === "started") this.startHelpers();
+    else if (news.type === "enlisted") this.startHelper();
     else if (news.type === "begin") this.report({ ...news, done: 0, started: performance.now() });
     else if (news.type === "advance")
       this.report(this.latest && { ...this.latest, done: this.latest.done + news.bytes });

@@ -13,7 +13,7 @@ export type News =
   | { type: "error"; id: number; message: string }
   | { type: "begin"; stage: Stage; file: string; bytes: number }
   | { type: "advance"; bytes: number }
-  | { type: "started" }
+  | { type: "enlisted" }
   | { type: "crash"; message: string };
 
 export type ToHelper = { wasm: ArrayBuffer } | { task: Parcel; tray: ArrayBuffer };

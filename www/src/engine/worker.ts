@@ -12,13 +12,24 @@ const tell = (news: News) => postMessage(news);
 let cancelled = false;
 let unreported = 0;
 let lastBegin = 0;
-let helpers: MessagePort[] = [];
-/** Sends the core to the helpers, which waits until the first call has been answered or needs them. */
-let share: (() => void) | undefined;
+let wasm = new ArrayBuffer(0);
+const helpers: MessagePort[] = [];
+/** Helpers that have not been sent the core. */
+let reserve: MessagePort[] = [];
+
+/** Puts all but so many helpers to use. None is until the first call has been answered, or needs them. */
+function enlist(spared: number) {
+  // On file:// a compiled module cannot cross to another worker. Chromium shares the code of equal bytes.
+  for (const helper of reserve.splice(0, reserve.length - spared)) {
+    helper.postMessage({ wasm } satisfies ToHelper);
+    helpers.push(helper);
+    tell({ type: "enlisted" });
+  }
+}
 
 const link: ConstructorParameters<typeof Session>[0] = {
   async run(tasks) {
-    share?.();
+    enlist(1);
     const answers: Parcel[] = [];
     const queue = tasks.entries();
     const serve = async (helper: MessagePort) => {
@@ -35,6 +46,8 @@ const link: ConstructorParameters<typeof Session>[0] = {
     return answers;
   },
   begin(stage, file, bytes) {
+    // Helpers that write often wait for the browser, so one more than the cores then repays its start.
+    if ((stage === "write" || stage === "reconcile") && bytes > 64 << 20) enlist(0);
     // Thousands of small files would flood the page with news.
     if (bytes < 1 << 20 && performance.now() - lastBegin < 100) return;
     [lastBegin, unreported] = [performance.now(), 0];
@@ -52,14 +65,8 @@ const link: ConstructorParameters<typeof Session>[0] = {
 
 async function lead(core: string): Promise<Session> {
   const unpacked = new Response(fromBase64(core)).body?.pipeThrough(new DecompressionStream("gzip"));
-  const wasm = await new Response(unpacked).arrayBuffer();
+  wasm = await new Response(unpacked).arrayBuffer();
   await init({ module_or_path: wasm });
-  // On file:// a compiled module cannot cross to another worker. Chromium shares the code of equal bytes.
-  share = () => {
-    for (const helper of helpers) helper.postMessage({ wasm } satisfies ToHelper);
-    share = undefined;
-    tell({ type: "started" });
-  };
   return new Session(link);
 }
 
@@ -87,12 +94,12 @@ async function call(id: number, method: string, values: unknown[]) {
   } catch (error) {
     tell({ type: "error", id, message: describe(error) });
   }
-  share?.();
+  enlist(1);
 }
 
 addEventListener("message", ({ data: order }: MessageEvent<Order>) => {
   if (order.type === "lead") {
-    helpers = order.helpers;
+    reserve = order.helpers;
     session = lead(order.core);
   } else if (order.type === "help") help(order.lead);
   else if (order.type === "cancel") cancelled = true;
